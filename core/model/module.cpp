@@ -1,8 +1,22 @@
 #include "core/model/module.h"
 
 #include <algorithm>
+#include <set>
 
 namespace cuatlas {
+
+const FunctionSource& Function::source() const
+{
+    static const FunctionSource none;
+    return sharedSource ? *sharedSource : none;
+}
+
+FunctionSource& Function::editSource()
+{
+    if (!sharedSource || sharedSource.use_count() > 1)
+        sharedSource = std::make_shared<FunctionSource>(source());
+    return *sharedSource;
+}
 
 bool holdsNothing(const Module& module)
 {
@@ -16,6 +30,19 @@ std::optional<Bytes> globalBytes(const Module& module)
     for (const Region& region : module.regions)
         total += region.space == Space::Global ? region.used : 0;
     return module.partial ? std::nullopt : std::optional(total);
+}
+
+std::vector<bool> wentIntoALink(const std::vector<Module>& modules)
+{
+    std::set<std::pair<std::string_view, std::optional<Arch>>> inputs;
+    for (const Module& module : modules)
+        for (const std::string& name : module.linkedFrom)
+            inputs.emplace(name, module.arch);
+    std::vector<bool> linked;
+    linked.reserve(modules.size());
+    for (const Module& module : modules)
+        linked.push_back(module.relocatable && inputs.contains({module.name, module.arch}));
+    return linked;
 }
 
 } // namespace cuatlas

@@ -4,6 +4,16 @@
 
 namespace cuatlas {
 
+/// What only its source or its PTX tells of a function. An empty field is not known.
+struct FunctionSource {
+    std::string file;
+    int line = 0;
+    /// The symbol of a function that it can reach and that calls itself, directly or not.
+    std::string recursesIn;
+    /// The parameters that it copies to its stack, counted from 0.
+    std::vector<std::size_t> copiedParameters;
+};
+
 /// A kernel, or a device function that has code of its own. An empty figure is not known.
 struct Function {
     std::string symbol;
@@ -21,6 +31,12 @@ struct Function {
     std::optional<Bytes> codeBytes;
     /// Its own: parameters, literals and shared memory. A kernel with no shared region has an unknown amount.
     std::vector<Region> regions;
+    /// Kept out of line, as an allocation's provenance is.
+    std::shared_ptr<FunctionSource> sharedSource;
+
+    const FunctionSource& source() const;
+    /// Copies on write.
+    FunctionSource& editSource();
 };
 
 enum class Basis : std::uint8_t { Binary, Predicted, Log };
@@ -52,6 +68,8 @@ struct Module {
     bool debug = false;
     /// Changed by a what-if, so no compiler has seen it.
     bool whatIf = false;
+    /// Found by searching the file's bytes, outside the sections that list its device code.
+    bool foundByScan = false;
     /// The file that it was read or compiled from.
     std::string input;
     ToolkitVersion toolkit = 0;
@@ -78,5 +96,8 @@ bool holdsNothing(const Module& module);
 
 /// Empty where it is not known.
 std::optional<Bytes> globalBytes(const Module& module);
+
+/// For each module, whether it is an object whose device link is among them too.
+std::vector<bool> wentIntoALink(const std::vector<Module>& modules);
 
 } // namespace cuatlas

@@ -11,19 +11,6 @@ bool runsOn(Arch code, Arch device)
     return code.number / 10 == device.number / 10 && code.number <= device.number;
 }
 
-std::vector<bool> wentIntoALink(const std::vector<Module>& modules)
-{
-    std::set<std::pair<std::string_view, std::optional<Arch>>> inputs;
-    for (const Module& module : modules)
-        for (const std::string& name : module.linkedFrom)
-            inputs.emplace(name, module.arch);
-    std::vector<bool> linked;
-    linked.reserve(modules.size());
-    for (const Module& module : modules)
-        linked.push_back(module.relocatable && inputs.contains({module.name, module.arch}));
-    return linked;
-}
-
 std::string cubinDigest(std::string_view cubin)
 {
     // 64-bit FNV-1a.

@@ -10,9 +10,6 @@ namespace cuatlas {
 /// Whether a cubin built for `code` can be loaded on a device of `device`.
 bool runsOn(Arch code, Arch device);
 
-/// For each module, whether it is an object whose device link is among them too.
-std::vector<bool> wentIntoALink(const std::vector<Module>& modules);
-
 /// Tells one cubin from another, the same on every machine. It is no defence against forgery.
 std::string cubinDigest(std::string_view cubin);
 

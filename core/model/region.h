@@ -29,6 +29,10 @@ struct Provenance {
     /// Symbols of the kernels that read it. An empty list proves that none does.
     std::optional<std::vector<std::string>> readBy;
     Linkage linkage = Linkage::Unknown;
+    /// Host code takes its address, so a kernel may read it through a pointer though none names it.
+    bool hostTakesAddress = false;
+    /// Source that this compile left out names it, such as an #if branch for another architecture.
+    bool namedInSkippedCode = false;
     /// A hash of a table's initial value. 0 where it has none, or is too small to matter.
     std::size_t contents = 0;
 
@@ -45,7 +49,7 @@ struct Allocation {
     std::uint32_t alignment = 0;
     Bytes offset = 0;
     Bytes size = 0;
-    /// The linker's name, if it has one. See names.h for what to show.
+    /// The linker's name, if it has one. See labels.h for what to show.
     std::string symbol;
     /// Kept out of line, since most allocations of a large library have none.
     std::shared_ptr<Provenance> sharedProvenance;

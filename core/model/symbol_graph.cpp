@@ -70,6 +70,16 @@ bool Reach::recurses(SymbolIndex root) const
     return m_recurses[root];
 }
 
+std::optional<SymbolIndex> Reach::recursiveCallee(SymbolIndex root) const
+{
+    if (!recurses(root))
+        return std::nullopt;
+    std::unordered_set<SymbolIndex> seen;
+    while (seen.insert(root).second)
+        root = *std::ranges::find_if(m_graph[root].calls, [&](SymbolIndex callee) { return recurses(callee); });
+    return root;
+}
+
 Allocation allocationOf(const Symbol& symbol, Bytes offset)
 {
     Allocation allocation = symbolAllocation(symbol.name, offset, symbol.size);

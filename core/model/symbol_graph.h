@@ -54,6 +54,8 @@ public:
     std::vector<SymbolIndex> from(SymbolIndex root) const;
     /// Whether a chain of direct calls from `root` comes back to a function that is on it.
     bool recurses(SymbolIndex root) const;
+    /// A function on such a cycle.
+    std::optional<SymbolIndex> recursiveCallee(SymbolIndex root) const;
 
 private:
     const SymbolGraph& m_graph;
