@@ -28,6 +28,11 @@ struct Request {
     std::optional<Arch> firstArch;
     /// Keep each module's cubin, for the driver to load.
     bool keepCubins = false;
+    /// Also search a binary's data for device code that its fatbin sections do not list.
+    bool scan = true;
+    /// Leave a binary's embedded PTX packed where it would add nothing to a figure or a finding, but only the names of
+    /// shared variables and the readers of global ones.
+    bool figuresOnly = false;
     /// May change a project's commands before they run: a trial points them at its patched copy.
     std::function<void(Project&)> alterProject;
 };
