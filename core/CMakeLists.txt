@@ -12,7 +12,7 @@ target_compile_definitions(cuatlas_toolchain PRIVATE CUATLAS_VERSION="${PROJECT_
 cuatlas_component(report USES cuatlas_analysis PRIVATE cuatlas_probe nlohmann_json::nlohmann_json)
 
 cuatlas_component(pipeline USES cuatlas_analysis
-    PRIVATE PkgConfig::dw cuatlas_binary cuatlas_ptx cuatlas_log cuatlas_probe cuatlas_toolchain Threads::Threads
+    PRIVATE PkgConfig::dw cuatlas_binary cuatlas_ptx cuatlas_log cuatlas_probe cuatlas_report cuatlas_toolchain Threads::Threads
     PRECOMPILE <QTemporaryDir> <filesystem> <functional> <stop_token> <fmt/core.h>)
 
 cuatlas_component(probe USES cuatlas_model nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})

@@ -46,7 +46,9 @@ void lowerLimits(const Module& module, std::vector<Region>& regions, const Devic
             continue;
         const Bytes table =
             region.role == Role::User ? constantBankLimit : staticSharedLimit(module.arch, module.toolkit);
-        *region.limit -= std::min(*region.limit, table - std::min(table, *limit));
+        // A saved report may have had this limit applied already.
+        if (*limit < table)
+            region.limit = std::min(*region.limit, region.reserved() + *limit);
     }
 }
 

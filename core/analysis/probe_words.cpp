@@ -191,6 +191,8 @@ std::vector<ProbeFact> cacheFacts(const CacheShape& cache, const CacheCurves& cu
     if (cache.levels.empty())
         facts.push_back({"Levels", notDetermined});
     facts.push_back({"Miss", cache.miss ? timingText(*cache.miss) : notDetermined});
+    if (curves.repeats == 0)
+        return facts;
     facts.push_back({"Addresses in a warp", divergenceText(curves.divergence.constant)});
     facts.push_back({"The same from global", divergenceText(curves.divergence.global)});
     facts.push_back({"The same from shared", divergenceText(curves.divergence.shared)});
@@ -200,10 +202,15 @@ std::vector<ProbeFact> cacheFacts(const CacheShape& cache, const CacheCurves& cu
     return facts;
 }
 
+bool hasCurves(const DeviceProbe& device)
+{
+    return device.curves && device.curves->repeats > 0;
+}
+
 std::vector<std::string> deviceWarnings(const DeviceProbe& device)
 {
     std::vector<std::string> warnings = device.problems;
-    if (device.cache && device.cache->busy)
+    if (device.cache && device.cache->busy && hasCurves(device))
         warnings.push_back(fmt::format("The GPU was busy: other work had it for {:.0f}% of the time, and the repeats "
                                        "differ by {:.1f}%. Timings and memory figures may be off, so probe again "
                                        "when it is idle.",

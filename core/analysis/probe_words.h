@@ -24,6 +24,9 @@ std::vector<ProbeFact> tableLimitFacts(std::optional<Arch> arch);
 /// The cache in one sentence or two.
 std::string cacheSummary(const CacheShape& cache);
 std::vector<ProbeFact> cacheFacts(const CacheShape& cache, const CacheCurves& curves);
+/// False also for the probe in a report that was saved without its timings, which has only what was inferred.
+bool hasCurves(const DeviceProbe& device);
+
 /// What was not measured, and that the GPU was busy.
 std::vector<std::string> deviceWarnings(const DeviceProbe& device);
 

@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "core/pipeline/inputs.h"
 #include "core/pipeline/project_input.h"
+#include "core/pipeline/report_input.h"
 #include "core/pipeline/text_input.h"
 #include "core/project/text_file.h"
 #include "core/toolchain/build_system.h"
@@ -100,6 +101,8 @@ private:
     Snapshot mapAlone(const Input& input)
     {
         const InputFile& file = input.file;
+        if (input.kind == Input::Kind::Report)
+            return mapReportFile(m_job, file);
         if (input.kind == Input::Kind::Text)
             return mapText(m_job, file.name, file.path, readTextFile(file.path));
         m_job.announce({"Reading the project in " + file.name});

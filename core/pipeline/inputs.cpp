@@ -1,6 +1,7 @@
 #include "core/pipeline/inputs.h"
 
 #include "core/binary/device_code.h"
+#include "core/report/json_reader.h"
 
 #include <filesystem>
 #include <set>
@@ -23,6 +24,8 @@ Input::Kind kindOf(const fs::path& path)
         return Input::Kind::Binary;
     if (path.extension() == ".cu")
         return Input::Kind::Source;
+    if (looksLikeJsonReport(file.head(headSize)))
+        return Input::Kind::Report;
     return path.filename() == "compile_commands.json" ? Input::Kind::CompileCommands : Input::Kind::Text;
 }
 

@@ -6,7 +6,7 @@
 namespace cuatlas {
 
 struct Input {
-    enum class Kind : std::uint8_t { Folder, CompileCommands, Source, Binary, Text };
+    enum class Kind : std::uint8_t { Folder, CompileCommands, Source, Binary, Report, Text };
 
     Kind kind = Kind::Text;
     InputFile file;

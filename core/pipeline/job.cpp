@@ -1,5 +1,7 @@
 #include "core/pipeline/job.h"
 
+#include "core/model/probe.h"
+
 #include <QThread>
 
 #include <algorithm>
@@ -13,6 +15,18 @@ template <typename Item>
 void moveToEnd(std::vector<Item>& all, std::vector<Item>& more)
 {
     std::ranges::move(more, std::back_inserter(all));
+}
+
+/// Only a saved report brings a probe along. The first one stands, and has seen none of the other modules.
+void mergeProbes(Snapshot& whole, const Snapshot& part)
+{
+    if (!whole.probe && !part.probe)
+        return;
+    auto probe = std::make_shared<AppliedProbe>(whole.probe ? *whole.probe : *part.probe);
+    if (!whole.probe)
+        probe->modules.insert(probe->modules.begin(), whole.modules.size(), {});
+    probe->modules.resize(whole.modules.size() + part.modules.size());
+    whole.probe = std::move(probe);
 }
 
 } // namespace
@@ -58,6 +72,7 @@ bool Job::wants(std::optional<Arch> arch) const
 
 void merge(Snapshot& whole, Snapshot part)
 {
+    mergeProbes(whole, part);
     moveToEnd(whole.modules, part.modules);
     moveToEnd(whole.unread, part.unread);
     moveToEnd(whole.commands, part.commands);

@@ -4,7 +4,9 @@
 #include "core/model/input_error.h"
 #include "core/model/text.h"
 #include "core/pipeline/compiled_code.h"
+#include "core/pipeline/report_input.h"
 #include "core/ptx/ptx.h"
+#include "core/report/json_reader.h"
 
 #include <algorithm>
 
@@ -38,7 +40,7 @@ const char* whyNoMap(const std::string& text)
         return "the log has no figures. nvlink dies with \"Floating point exception\" when the linked __constant__ "
                "variables pass 65,536 bytes: open the project, or its object files with --link";
     if (trimmed(text).starts_with('{'))
-        return "a JSON file that is neither a compile_commands.json nor a probe file";
+        return "a JSON file that is not a cuatlas report, a compile_commands.json or a probe file";
     if (contains(text, "uses too much"))
         return "the log's limit error is not about constant, shared or parameter memory, and it has no figures";
     if (contains(text, "nvcc") || contains(text, "ptxas"))
@@ -65,6 +67,8 @@ Snapshot mapLog(const Job& job, const std::string& text)
 
 Snapshot mapText(Job& job, const std::string& name, const std::string& path, const std::string& text)
 {
+    if (looksLikeJsonReport(text))
+        return mapReportText(job, name, path, text);
     Snapshot snapshot = isPtx(text) ? mapPtxText(job, text) : mapLog(job, text);
     for (Module& module : snapshot.modules) {
         if (module.name.empty())

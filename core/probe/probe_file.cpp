@@ -230,6 +230,14 @@ void read(const Json& json, T& value)
     }
 }
 
+template <typename T>
+T readAs(const Json& json)
+{
+    T value;
+    read(json, value);
+    return value;
+}
+
 } // namespace
 
 // The first of each list stands for a word that a later release adds.
@@ -254,6 +262,27 @@ Json cacheJson(const CacheShape& cache)
 {
     CacheShape copy = cache;
     return write(copy);
+}
+
+Json curvesJson(const CacheCurves& curves)
+{
+    CacheCurves copy = curves;
+    return write(copy);
+}
+
+DeviceLimits limitsFrom(const Json& json)
+{
+    return readAs<DeviceLimits>(json);
+}
+
+CacheShape cacheFrom(const Json& json)
+{
+    return readAs<CacheShape>(json);
+}
+
+CacheCurves curvesFrom(const Json& json)
+{
+    return readAs<CacheCurves>(json);
 }
 
 std::string probeFileText(const Probe& probe)

@@ -10,5 +10,11 @@ namespace cuatlas {
 
 nlohmann::ordered_json limitsJson(const DeviceLimits& limits);
 nlohmann::ordered_json cacheJson(const CacheShape& cache);
+nlohmann::ordered_json curvesJson(const CacheCurves& curves);
+
+/// The reverse. They throw ProbeError, or an exception of nlohmann's.
+DeviceLimits limitsFrom(const nlohmann::ordered_json& json);
+CacheShape cacheFrom(const nlohmann::ordered_json& json);
+CacheCurves curvesFrom(const nlohmann::ordered_json& json);
 
 } // namespace cuatlas

@@ -4,185 +4,179 @@
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/report/json_names.h"
+#include "core/report/json_writer.h"
 #include "core/report/probe_report.h"
 
-#include <ostream>
+#include <fmt/core.h>
 
 namespace cuatlas {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <typename T>
-Json orNull(const std::optional<T>& value)
+void writeAllocation(JsonWriter& json, const Allocation& allocation, const AllocationName& name)
 {
-    return value ? Json(*value) : Json();
-}
-
-Json textOrNull(const std::string& text)
-{
-    return text.empty() ? Json() : Json(text);
-}
-
-template <typename Item, typename Convert>
-Json arrayOf(const std::vector<Item>& items, Convert convert)
-{
-    Json array = Json::array();
-    for (const Item& item : items)
-        array.push_back(convert(item));
-    return array;
-}
-
-Json allocationJson(const Allocation& allocation, const AllocationName& name)
-{
-    Json json;
-    json["kind"] = allocation.kind;
-    json["name"] = name.whole;
-    json["symbol"] = textOrNull(allocation.symbol);
-    json["offset"] = allocation.offset;
-    json["size"] = allocation.size;
+    json.member("kind", allocation.kind);
+    json.member("name", name.whole);
+    json.textOrNull("symbol", allocation.symbol);
+    json.member("offset", allocation.offset);
+    json.member("size", allocation.size);
     if (allocation.kind != AllocationKind::Unknown)
-        json["origin"] = allocation.origin;
-    if (allocation.managed)
-        json["managed"] = true;
-    if (allocation.alignment != 0)
-        json["alignment"] = allocation.alignment;
+        json.member("origin", allocation.origin);
+    json.ifSet("managed", allocation.managed);
+    json.ifSet("alignment", allocation.alignment);
     const Provenance& provenance = allocation.provenance();
-    for (const auto& [key, text] : {std::pair("description", &provenance.description),
-                                    {"type", &provenance.type},
-                                    {"object", &provenance.object},
-                                    {"file", &provenance.file}})
-        if (!text->empty())
-            json[key] = *text;
-    if (provenance.line != 0)
-        json["line"] = provenance.line;
-    if (provenance.readBy)
-        json["read_by"] = *provenance.readBy;
-    return json;
+    json.ifSet("description", provenance.description);
+    json.ifSet("type", provenance.type);
+    json.ifSet("object", provenance.object);
+    json.ifSet("file", provenance.file);
+    json.ifSet("line", provenance.line);
+    json.ifSet("read_by", provenance.readBy);
+    json.ifSet("linkage", provenance.linkage);
+    json.ifSet("host_takes_address", provenance.hostTakesAddress);
+    json.ifSet("named_in_skipped_code", provenance.namedInSkippedCode);
+    if (provenance.contents != 0)
+        json.member("contents", fmt::format("{:#018x}", provenance.contents));
 }
 
-Json regionJson(const Region& region, const Function* owner)
+void writeRegion(JsonWriter& json, const Region& region, const Function* owner, bool sizeKnown = true)
 {
-    Json json;
-    json["space"] = region.space;
-    json["bank"] = orNull(region.bank);
-    json["role"] = region.role;
-    json["used"] = region.used;
-    json["limit"] = orNull(region.limit);
-    json["certainty"] = region.certainty;
-    json["offsets_known"] = region.offsetsKnown;
-    const std::vector<AllocationName> names = allocationNames(region, owner);
-    Json& allocations = json["allocations"] = Json::array();
-    for (std::size_t index = 0; index < names.size(); ++index)
-        allocations.push_back(allocationJson(region.allocations[index], names[index]));
-    return json;
+    json.object([&] {
+        json.member("space", region.space);
+        json.member("bank", region.bank);
+        json.member("role", region.role);
+        json.member("used", sizeKnown ? std::optional(region.used) : std::nullopt);
+        json.member("limit", region.limit);
+        json.member("certainty", sizeKnown ? std::optional(region.certainty) : std::nullopt);
+        json.member("offsets_known", region.offsetsKnown);
+        const std::vector<AllocationName> names = allocationNames(region, owner);
+        json.key("allocations").array(region.allocations, [&](const Allocation& allocation) {
+            json.object([&] { writeAllocation(json, allocation, names[&allocation - region.allocations.data()]); });
+        });
+    });
 }
 
-Json functionJson(const Function& function)
+void writeFunction(JsonWriter& json, const Function& function)
 {
-    Json json;
-    json["name"] = demangled(function.symbol);
-    json["symbol"] = function.symbol;
-    json["registers"] = orNull(function.registers);
-    json["stack"] = orNull(function.stack);
-    json["stack_unbounded"] = function.stackUnbounded;
-    json["frame"] = orNull(function.frame);
-    json["spill_stores"] = orNull(function.spillStores);
-    json["spill_loads"] = orNull(function.spillLoads);
-    json["dynamic_shared"] = orNull(function.usesDynamicShared);
-    json["launch_bound"] = orNull(function.launchBound);
-    json["code"] = orNull(function.codeBytes);
-    json["regions"] = arrayOf(function.regions, [&](const Region& region) { return regionJson(region, &function); });
-    return json;
+    json.member("name", demangled(function.symbol));
+    json.member("symbol", function.symbol);
+    json.member("registers", function.registers);
+    json.member("stack", function.stack);
+    json.member("stack_unbounded", function.stackUnbounded);
+    json.member("frame", function.frame);
+    json.member("spill_stores", function.spillStores);
+    json.member("spill_loads", function.spillLoads);
+    json.member("dynamic_shared", function.usesDynamicShared);
+    json.member("launch_bound", function.launchBound);
+    json.member("code", function.codeBytes);
+    const FunctionSource& source = function.source();
+    json.ifSet("file", source.file);
+    json.ifSet("line", source.line);
+    json.ifSet("recurses_in", source.recursesIn);
+    json.ifSet("copied_parameters", source.copiedParameters);
+    json.key("regions").array(function.regions, [&](const Region& region) { writeRegion(json, region, &function); });
 }
 
-Json refusalJson(const Refusal& refusal)
+void writeRefusal(JsonWriter& json, const Refusal& refusal)
 {
-    return {{"tool", refusal.tool},         {"role", refusal.role},           {"kernel", textOrNull(refusal.kernel)},
-            {"size", orNull(refusal.size)}, {"limit", orNull(refusal.limit)}, {"text", refusal.text}};
+    json.member("tool", refusal.tool);
+    json.member("role", refusal.role);
+    json.textOrNull("kernel", refusal.kernel);
+    json.member("size", refusal.size);
+    json.member("limit", refusal.limit);
+    json.member("text", refusal.text);
 }
 
-Json moduleJson(const Module& module)
+template <typename Item>
+void writeObjects(JsonWriter& json, std::string_view key, const std::vector<Item>& items,
+                  void (*writeMembers)(JsonWriter&, const Item&))
 {
-    Json json;
-    json["name"] = module.name;
-    json["arch"] = module.arch ? Json(module.arch->name()) : Json();
-    json["basis"] = module.basis;
-    json["relocatable"] = module.relocatable;
-    json["partial"] = module.partial;
-    if (module.whatIf)
-        json["what_if"] = true;
-    json["toolkit"] = module.toolkit == 0 ? Json() : Json(releaseText(module.toolkit));
-    json["linked_from"] = module.linkedFrom;
-    Json& regions = json["regions"] =
-        arrayOf(module.regions, [](const Region& region) { return regionJson(region, nullptr); });
-    if (module.userBank() == nullptr) {
-        Json unknown = regionJson(constantBank(module.arch, userBankNumber(module.arch), 0), nullptr);
-        unknown["used"] = unknown["certainty"] = nullptr;
-        regions.insert(regions.begin(), unknown);
-    }
-    json["kernels"] = arrayOf(module.kernels, functionJson);
-    json["functions"] = arrayOf(module.deviceFunctions, functionJson);
-    json["refusals"] = arrayOf(module.refusals, refusalJson);
-    json["notes"] = module.notes;
-    return json;
+    json.key(key).array(items, [&](const Item& item) { json.object([&] { writeMembers(json, item); }); });
 }
 
-Json findingJson(const Snapshot& snapshot, const Finding& finding)
+void writeModule(JsonWriter& json, const Module& module)
+{
+    json.member("name", module.name);
+    json.textOrNull("arch", module.arch ? module.arch->name() : "");
+    json.member("basis", module.basis);
+    json.member("relocatable", module.relocatable);
+    json.member("partial", module.partial);
+    json.ifSet("what_if", module.whatIf);
+    json.ifSet("debug", module.debug);
+    json.ifSet("found_by_scan", module.foundByScan);
+    json.textOrNull("toolkit", module.toolkit == 0 ? "" : releaseText(module.toolkit));
+    json.member("linked_from", module.linkedFrom);
+
+    const Region unknownBank = constantBank(module.arch, userBankNumber(module.arch), 0);
+    std::vector<const Region*> regions;
+    if (module.userBank() == nullptr)
+        regions.push_back(&unknownBank);
+    for (const Region& region : module.regions)
+        regions.push_back(&region);
+    json.key("regions").array(
+        regions, [&](const Region* region) { writeRegion(json, *region, nullptr, region != &unknownBank); });
+    writeObjects(json, "kernels", module.kernels, writeFunction);
+    writeObjects(json, "functions", module.deviceFunctions, writeFunction);
+    writeObjects(json, "refusals", module.refusals, writeRefusal);
+    json.member("notes", module.notes);
+}
+
+void writeFinding(JsonWriter& json, const Snapshot& snapshot, const Finding& finding)
 {
     const Module& module = snapshot.modules[finding.place.module];
-    return {{"id", finding.id},
-            {"severity", finding.severity},
-            {"message", finding.message},
-            {"cure", textOrNull(finding.cure)},
-            {"frees", orNull(finding.freed)},
-            {"module", module.name},
-            {"arch", module.arch ? Json(module.arch->name()) : Json()},
-            {"kernel", finding.place.kernel ? Json(module.kernels[*finding.place.kernel].symbol) : Json()},
-            {"symbols", finding.symbols},
-            {"file", textOrNull(finding.file)},
-            {"line", finding.line == 0 ? Json() : Json(finding.line)},
-            {"can_try", finding.remedy != Remedy::None},
-            {"count", finding.count}};
+    json.member("id", finding.id);
+    json.member("severity", finding.severity);
+    json.member("message", finding.message);
+    json.textOrNull("cure", finding.cure);
+    json.member("frees", finding.freed);
+    json.member("module", module.name);
+    json.textOrNull("arch", module.arch ? module.arch->name() : "");
+    json.textOrNull("kernel", finding.place.kernel ? module.kernels[*finding.place.kernel].symbol : "");
+    json.member("symbols", finding.symbols);
+    json.textOrNull("file", finding.file);
+    json.member("line", finding.line == 0 ? std::nullopt : std::optional(finding.line));
+    json.member("can_try", finding.remedy != Remedy::None);
+    json.member("count", finding.count);
 }
 
-Json unreadJson(const Unread& unread)
+void writeUnread(JsonWriter& json, const Unread& unread)
 {
-    return {{"input", unread.input},
-            {"reason", unread.reason},
-            {"cause", unread.cause},
-            {"output", textOrNull(unread.output)}};
+    json.member("input", unread.input);
+    json.member("reason", unread.reason);
+    json.member("cause", unread.cause);
+    json.textOrNull("output", unread.output);
 }
 
-std::string dumped(const Json& json)
+/// One item a line, for grep and for a version control's diff.
+template <typename Item>
+void writeLines(JsonWriter& json, std::string_view key, const std::vector<Item>& items, auto writeItem)
 {
-    // A symbol or a path can hold any bytes.
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-/// One item a line, so that a large library is never in memory twice.
-template <typename Item, typename Convert>
-void writeArray(std::ostream& out, std::string_view key, const std::vector<Item>& items, Convert convert)
-{
-    out << ",\n\"" << key << "\": [";
-    for (const Item& item : items)
-        out << (&item == items.data() ? "\n" : ",\n") << dumped(convert(item));
-    out << "\n]";
+    json.raw(fmt::format(",\n\"{}\": [", key));
+    for (const Item& item : items) {
+        json.raw(&item == items.data() ? "\n" : ",\n");
+        writeItem(item);
+    }
+    json.raw("\n]");
 }
 
 } // namespace
 
 void writeJsonReport(std::ostream& out, const Snapshot& snapshot)
 {
-    out << "{\n\"format\": " << reportFormat << ",\n\"toolkit\": " << dumped(textOrNull(snapshot.toolkit));
-    writeArray(out, "modules", snapshot.modules, moduleJson);
-    writeArray(out, "findings", findingsOf(snapshot),
-               [&](const Finding& finding) { return findingJson(snapshot, finding); });
-    if (snapshot.probe)
-        out << ",\n\"probe\": " << dumped(probeJson(snapshot));
-    writeArray(out, "unread", snapshot.unread, unreadJson);
-    writeArray(out, "notes", snapshot.notes, [](const std::string& note) { return Json(note); });
-    out << "\n}\n";
+    JsonWriter json(out);
+    json.raw(fmt::format("{{\n\"format\": {},\n\"toolkit\": ", reportFormat));
+    json.value(snapshot.toolkit.empty() ? std::nullopt : std::optional(snapshot.toolkit));
+    writeLines(json, "modules", snapshot.modules,
+               [&](const Module& module) { json.object([&] { writeModule(json, module); }); });
+    writeLines(json, "findings", findingsOf(snapshot),
+               [&](const Finding& finding) { json.object([&] { writeFinding(json, snapshot, finding); }); });
+    if (snapshot.probe) {
+        json.raw(",\n\"probe\": ");
+        json.value(probeJson(snapshot));
+    }
+    writeLines(json, "unread", snapshot.unread,
+               [&](const Unread& unread) { json.object([&] { writeUnread(json, unread); }); });
+    writeLines(json, "notes", snapshot.notes, [&](const std::string& note) { json.value(note); });
+    json.raw("\n}\n");
+    json.flush();
 }
 
 } // namespace cuatlas

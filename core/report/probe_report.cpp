@@ -116,8 +116,9 @@ std::string probeText(const Snapshot& snapshot, bool all)
         text += cacheSummary(*device.cache) + '\n';
 
     text += modulesText(snapshot, all) + factsText("Limits", limitFacts(device.limits));
-    if (device.cache) {
+    if (device.cache)
         text += factsText("Constant cache", cacheFacts(*device.cache, *device.curves));
+    if (device.cache && hasCurves(device)) {
         text += curvesText("Cycles a read, by working set", "bytes", device.curves->latency);
         text += curvesText("Cycles a read, by different addresses in a warp", "addresses", device.curves->divergence);
     }
@@ -152,7 +153,8 @@ Json probeJson(const Snapshot& snapshot)
             {"warnings", deviceWarnings(device)},
             {"limits", limitsJson(device.limits)},
             {"cache", device.cache ? cacheJson(*device.cache) : Json()},
-            {"modules", std::move(modules)}};
+            {"modules", std::move(modules)},
+            {"curves", hasCurves(device) ? curvesJson(*device.curves) : Json()}};
 }
 
 } // namespace cuatlas

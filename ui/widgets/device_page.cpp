@@ -252,7 +252,7 @@ void DevicePage::refresh()
     // Until the map has taken a new probe in, the probe is shown alone.
     const ProbePtr& probe = m_document.probe();
     SnapshotPtr shown = m_document.survey() ? m_document.survey()->snapshot : nullptr;
-    if (!shown || (shown->probe ? shown->probe->probe : nullptr) != probe)
+    if (!shown || (probe && (!shown->probe || shown->probe->probe != probe)))
         shown = withProbe(std::make_shared<Snapshot>(), probe, m_document.probeDevice());
     if (shown->probe)
         m_devices->setCurrentIndex(m_devices->findData(shown->probe->device().device.ordinal));

@@ -154,6 +154,7 @@ void addProbe(QVBoxLayout* column, const Snapshot& snapshot)
     column->addSpacing(6);
     QWidget* limits = factTable("Limits of this device", limitFacts(device.limits));
     if (device.cache) {
+        if (hasCurves(device))
         column->addWidget(new SideBySide(latencyChart(*device.curves, *device.cache), divergenceChart(*device.curves)));
         column->addWidget(
             new SideBySide(limits, factTable("Constant cache", cacheFacts(*device.cache, *device.curves))));

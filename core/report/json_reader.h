@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+#include <functional>
+#include <iosfwd>
+
+// Opens what json_report.h wrote, in this release or an earlier one.
+
+namespace cuatlas {
+
+constexpr Bytes largestReport = Bytes(4) << 30;
+constexpr std::size_t deepestReportNesting = 32;
+/// In one module, or in what follows the modules. A variable takes about ten.
+constexpr std::size_t mostReportValues = 20'000'000;
+
+/// Whether text that starts so is a JSON object whose first member is one that a report has.
+bool looksLikeJsonReport(std::string_view start);
+
+struct ReportSource {
+    /// Stands as each module's input, and as where the probe is stored.
+    std::string name = "a saved report";
+    /// The modules of other architectures are left out. Empty for all.
+    std::function<bool(std::optional<Arch>)> wants;
+};
+
+/// All of these throw InputError, whose message does not name the file.
+Snapshot parseJsonReport(std::string_view bytes, const ReportSource& source = {});
+/// It holds the JSON of only one module at a time. The caller checks the size.
+Snapshot readJsonReport(std::istream& in, const ReportSource& source = {});
+void requireReportSize(Bytes size);
+
+} // namespace cuatlas
