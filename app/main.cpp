@@ -1,8 +1,10 @@
 #include "command_line.h"
-#include "explain_commands.h"
+#include "compare_command.h"
 #include "probe_command.h"
 #include "report_command.h"
+#include "try_command.h"
 #include "ui/widgets/run_window.h"
+#include "what_if_command.h"
 
 #include <QFileInfo>
 

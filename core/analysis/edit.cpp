@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace cuatlas {
 
 std::string Edit::text() const
@@ -25,9 +27,49 @@ std::string Edit::text() const
     return "declare the most aligned variables first";
 }
 
-Edit editOf(Edit::Kind kind, const Allocation& variable)
+bool Edit::appliesTo(const std::string& name, const Allocation& candidate) const
 {
-    return {.kind = kind, .variable = demangled(variable.symbol), .file = variable.provenance().file};
+    const Provenance& declared = candidate.provenance();
+    if (kind == Kind::Add || name.empty() || (!file.empty() && file != declared.file))
+        return false;
+    const bool takesAll = (kind == Kind::MoveToGlobal || kind == Kind::Remove) && line != 0 && line == declared.line;
+    return variable == name || (takesAll && contains(name, "<") && identifier == identifierOf(candidate));
+}
+
+void Edit::change(Allocation& target) const
+{
+    const std::string oldType = target.provenance().type;
+    if (kind == Kind::Resize) {
+        target.size = size;
+        target.editProvenance().type.clear();
+    } else if (kind == Kind::Retype) {
+        const Bytes count = elementCount(target).value_or(target.size / std::max(target.alignment, 1U));
+        // Only __align__ gives an alignment past the element's size, and it stays.
+        const bool explicitlyAligned = target.alignment * count > target.size;
+        target.alignment = std::max(alignment, explicitlyAligned ? target.alignment : 0);
+        target.size = count * size;
+        target.editProvenance().type =
+            oldType.empty() ? "" : type + oldType.substr(std::min(oldType.find('['), oldType.size()));
+    } else {
+        target.size = 0;
+    }
+    target.editProvenance().contents = 0;
+}
+
+Edit editOf(Edit::Kind kind, const Allocation& variable, Space space)
+{
+    return {.kind = kind,
+            .variable = demangled(variable.symbol),
+            .file = variable.provenance().file,
+            .space = space,
+            .line = variable.provenance().line,
+            .identifier = identifierOf(variable)};
+}
+
+std::string identifierOf(const Allocation& variable)
+{
+    const std::string last = nameParts(variable.symbol).back();
+    return last.substr(0, last.find('<'));
 }
 
 const std::vector<ElementType>& elementTypes()

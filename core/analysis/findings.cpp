@@ -3,7 +3,6 @@
 #include "core/analysis/findings/collector.h"
 #include "core/analysis/probe_effects.h"
 #include "core/model/labels.h"
-#include "core/model/probe_rules.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 
@@ -62,7 +61,7 @@ std::vector<Distinct> joinArchitectures(const Snapshot& snapshot, const Candidat
     return distinct;
 }
 
-Finding inWords(const Distinct& distinct, std::size_t count)
+Finding inWords(const Snapshot& snapshot, const Distinct& distinct, std::size_t count)
 {
     const Candidate& candidate = *distinct.candidate;
     Finding finding{.id = std::string(candidate.id),
@@ -73,8 +72,15 @@ Finding inWords(const Distinct& distinct, std::size_t count)
     candidate.describe(finding);
     std::vector<std::string> archs;
     std::ranges::transform(distinct.alsoOn, std::back_inserter(archs), archLabel);
-    if (!archs.empty())
+    if (candidate.describeOn != nullptr)
+        finding.message += candidate.describeOn(candidate, distinct.alsoOn);
+    else if (!archs.empty())
         finding.message += fmt::format(" The same holds on {}.", listed(archs));
+    if (finding.file.empty() && finding.place.kernel) {
+        const FunctionSource& source = snapshot.modules[finding.place.module].kernels[*finding.place.kernel].source();
+        finding.file = source.file;
+        finding.line = source.line;
+    }
     if (count > 1)
         finding.message += fmt::format(" This is the costliest of {} like it.", grouped(count));
     return finding;
@@ -99,9 +105,9 @@ std::vector<Finding> findingsOf(const Snapshot& snapshot)
         const std::size_t mostApart = one.candidate->severity == Severity::Error ? 50 : 4;
         std::size_t& count = counts[kindOf(one)];
         if (count > mostApart)
-            findings.push_back(inWords(one, std::exchange(count, 0)));
+            findings.push_back(inWords(snapshot, one, std::exchange(count, 0)));
         else if (count > 0)
-            findings.push_back(inWords(one, 1));
+            findings.push_back(inWords(snapshot, one, 1));
     }
     std::ranges::stable_sort(findings, {}, &Finding::severity);
     return findings;

@@ -1,291 +1,112 @@
 #include "core/analysis/what_if.h"
 
+#include "core/analysis/bank_layout.h"
+#include "core/model/placement.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
-#include <utility>
 
 namespace cuatlas {
 namespace {
 
-using Kind = Edit::Kind;
-using Variables = std::vector<Allocation>;
-
-/// What one compiled file adds to a bank, without its padding.
-struct Section {
-    std::string object;
-    Variables variables;
-    /// ptxas sorts it by alignment, and does not keep the order of declaration.
-    bool sorted = false;
-};
-
-Bytes lowestBit(Bytes number)
+/// The region's allocations without padding, after the edits. Empty where none of them applies.
+std::optional<std::vector<Allocation>> editedVariables(const Region& region, const std::vector<Edit>& edits)
 {
-    return number & (~number + 1);
+    std::vector<Allocation> variables;
+    bool touched = false;
+    for (Allocation variable : region.allocations) {
+        if (variable.kind == AllocationKind::Padding)
+            continue;
+        const std::string name = variable.symbol.empty() ? std::string() : demangled(variable.symbol);
+        for (const Edit& edit : edits) {
+            if (variable.size != 0 && edit.space == region.space && edit.appliesTo(name, variable)) {
+                edit.change(variable);
+                touched = true;
+            }
+        }
+        if (variable.size != 0)
+            variables.push_back(std::move(variable));
+    }
+    return touched ? std::optional(std::move(variables)) : std::nullopt;
 }
 
-bool isSpareCopy(const Allocation& allocation)
+void fill(Region& region, Placement placement, bool exact)
 {
-    return allocation.kind == AllocationKind::Padding && !allocation.provenance().description.empty();
+    region.used = placement.end;
+    region.allocations = coverExactly(std::move(placement.allocations), region.used);
+    if (!exact)
+        region.certainty = Certainty::Approximate;
 }
 
-bool applies(const Edit& edit, const std::string& name, const Allocation& variable)
+bool alignmentsKnown(const std::vector<Allocation>& variables)
 {
-    return edit.kind != Kind::Add && !name.empty() && edit.variable == name &&
-           (edit.file.empty() || edit.file == variable.provenance().file);
+    return std::ranges::none_of(variables, [](const Allocation& variable) {
+        return variable.alignment == 0 && variable.kind != AllocationKind::Reserved;
+    });
 }
 
-class Layout {
-public:
-    Layout(const Snapshot& snapshot, const Module& module) : m_module(module)
-    {
-        for (const std::string& name : module.linkedFrom) {
-            // The objects also hold what an overfull link has dropped, and what comes back once it fits.
-            const auto object = std::ranges::find_if(snapshot.modules, [&](const Module& other) {
-                return other.relocatable && other.arch == module.arch && other.name == name && other.userBank();
-            });
-            if (object != snapshot.modules.end())
-                addSection(name, *object->userBank(), true, {});
-            else
-                addSection(name, *module.userBank(), true, name);
-        }
-        if (m_sections.empty())
-            addSection({}, *module.userBank(), module.relocatable || module.debug, {});
-        for (const Allocation& allocation : module.userBank()->allocations)
-            m_shown.emplace(allocation.symbol, &allocation);
-    }
-
-    /// Returns whether any edit had something to change.
-    bool apply(const std::vector<Edit>& edits)
-    {
-        for (const Edit& edit : edits)
-            if (edit.kind == Kind::Add)
-                add(edit);
-        for (Section& section : m_sections) {
-            for (Allocation& variable : section.variables) {
-                const std::string name = demangled(variable.symbol);
-                for (const Edit& edit : edits)
-                    if (variable.size != 0 && applies(edit, name, variable))
-                        change(variable, edit);
-            }
-            std::erase_if(section.variables, [](const Allocation& variable) { return variable.size == 0; });
-            for (const Edit& edit : edits)
-                if (edit.kind == Kind::Reorder && edit.module == m_module.name && !section.sorted)
-                    reorder(section.variables);
-        }
-        return m_touched;
-    }
-
-    Region bank() const
-    {
-        Variables placed;
-        std::set<std::string_view> weakSeen;
-        Bytes end = 0;
-        for (const Section& section : m_sections) {
-            Variables variables = section.variables;
-            if (section.sorted && !hasOldRules())
-                std::ranges::stable_sort(variables, {}, [](const Allocation& a) { return packingKey(a); });
-            for (const Allocation& variable : variables)
-                end = alignUp(end, variable.alignment);
-            for (const Allocation& variable : variables) {
-                end = append(placed, end, asLinked(variable, section.object));
-                if (variable.provenance().linkage == Linkage::Weak &&
-                    !weakSeen.insert(originalSymbol(section, variable)).second)
-                    placed.back() = describedAllocation(AllocationKind::Padding, placed.back().offset, variable.size,
-                                                        "spare copy of " + shortName(variable.symbol));
-            }
-        }
-        bool exact = m_alignmentsKnown;
-        if (end > constantBankLimit && !m_module.linkedFrom.empty()) {
-            if (m_module.toolkit != 0 && m_module.toolkit < 129)
-                exact = false;
-            else if (std::ranges::none_of(placed, crashesTheRepacking))
-                end = repack(placed, exact);
-        }
-        Region region = constantBank(m_module.arch, *m_module.userBank()->bank, end, std::move(placed));
-        region.limit = m_module.userBank()->limit;
-        region.certainty = exact ? Certainty::Exact : Certainty::Approximate;
-        return region;
-    }
-
-    const Variables& moved() const { return m_moved; }
-
-private:
-    static std::pair<std::int64_t, Bytes> packingKey(const Allocation& variable)
-    {
-        return {-std::int64_t(variable.alignment), variable.size};
-    }
-
-    static std::string_view originalSymbol(const Section& section, const Allocation& copy)
-    {
-        return std::ranges::find(section.variables, copy.symbol, &Allocation::symbol)->symbol;
-    }
-
-    static Bytes append(Variables& placed, Bytes end, Allocation variable)
-    {
-        variable.offset = alignUp(end, variable.alignment);
-        return placed.emplace_back(std::move(variable)).end();
-    }
-
-    static bool isUnread(const Allocation& variable)
-    {
-        return variable.provenance().readBy && variable.provenance().readBy->empty();
-    }
-
-    static bool crashesTheRepacking(const Allocation& variable)
-    {
-        const Linkage linkage = variable.provenance().linkage;
-        return (linkage == Linkage::Internal || linkage == Linkage::Weak) && !isUnread(variable);
-    }
-
-    /// As predictLink has it. Whether host code names an unread variable, and so keeps it, is not known here.
-    static Bytes repack(Variables& placed, bool& exact)
-    {
-        Variables kept = std::exchange(placed, {});
-        exact &= std::ranges::none_of(kept, isUnread);
-        std::erase_if(kept, [](const Allocation& variable) { return isSpareCopy(variable) || isUnread(variable); });
-        for (Allocation& variable : kept)
-            variable.alignment = std::uint32_t(std::min<Bytes>(variable.size, 8));
-        std::ranges::stable_sort(kept, {}, packingKey);
-        Bytes end = 0;
-        for (Allocation& variable : kept)
-            end = append(placed, end, std::move(variable));
-        return end;
-    }
-
-    bool hasOldRules() const { return m_module.toolkit != 0 && m_module.toolkit < 125; }
-
-    /// Only the link knows a variable's readers, and one that the link has dropped has none.
-    Allocation asLinked(Allocation variable, const std::string& object) const
-    {
-        if (object.empty() || variable.symbol.empty() || m_added.contains(variable.symbol))
-            return variable;
-        const auto shown = m_shown.find(variable.symbol);
-        Provenance& provenance = variable.editProvenance();
-        provenance.object = object;
-        provenance.readBy = shown != m_shown.end() ? shown->second->provenance().readBy : std::vector<std::string>();
-        return variable;
-    }
-
-    void addSection(const std::string& object, const Region& bank, bool sorted, const std::string& onlyOf)
-    {
-        Section& section = m_sections.emplace_back(Section{.object = object, .sorted = sorted});
-        Bytes padding = 0;
-        for (Allocation allocation : bank.allocations) {
-            const bool isPadding = allocation.kind == AllocationKind::Padding && !isSpareCopy(allocation);
-            const Bytes before = std::exchange(padding, isPadding ? allocation.size : 0);
-            if (isPadding || (!onlyOf.empty() && allocation.provenance().object != onlyOf))
-                continue;
-            if (allocation.alignment == 0) {
-                // A cubin records none, so take one that explains where the variable lies.
-                m_alignmentsKnown = false;
-                Bytes guess = std::min<Bytes>(lowestBit(allocation.offset | allocation.size), 4);
-                while (guess <= before)
-                    guess *= 2;
-                allocation.alignment = std::uint32_t(guess);
-                section.sorted = false;
-            }
-            section.variables.push_back(std::move(allocation));
-        }
-    }
-
-    void add(const Edit& edit)
-    {
-        auto section = std::ranges::find(m_sections, edit.module, &Section::object);
-        if (edit.module == m_module.name)
-            section = m_module.linkedFrom.empty() ? m_sections.begin() : m_sections.emplace(m_sections.end());
-        if (section == m_sections.end())
-            return;
-        Allocation table{
-            .kind = AllocationKind::Variable, .alignment = edit.alignment, .size = edit.size, .symbol = edit.variable};
-        table.editProvenance().linkage = Linkage::External;
-        m_added.insert(edit.variable);
-        // It is declared last. In whole-program code every variable is internal, and so is the new one.
-        Variables& variables = section->variables;
-        const bool allInternal = !section->sorted && std::ranges::all_of(variables, isInternal);
-        if (allInternal)
-            table.editProvenance().linkage = Linkage::Internal;
-        variables.insert(allInternal ? variables.end() : std::ranges::find_if(variables, isInternal), std::move(table));
-        m_touched = true;
-    }
-
-    static bool isInternal(const Allocation& variable) { return variable.provenance().linkage == Linkage::Internal; }
-
-    void change(Allocation& variable, const Edit& edit)
-    {
-        m_touched = true;
-        const std::string type = variable.provenance().type;
-        if (edit.kind == Kind::Resize) {
-            variable.size = edit.size;
-            variable.editProvenance().type.clear();
-        } else if (edit.kind == Kind::Retype) {
-            variable.size = elementCount(variable).value_or(variable.size / variable.alignment) * edit.size;
-            variable.alignment = edit.alignment;
-            variable.editProvenance().type =
-                type.empty() ? "" : edit.type + type.substr(std::min(type.find('['), type.size()));
-        } else {
-            if (edit.kind == Kind::MoveToGlobal)
-                m_moved.push_back(variable);
-            variable.size = 0;
-        }
-        variable.editProvenance().contents = 0;
-    }
-
-    /// Statics come last whatever their place in the source, and a header's variables are not the user's to move.
-    void reorder(Variables& variables)
-    {
-        std::vector<std::size_t> places;
-        Variables movable;
-        for (std::size_t slot = 0; slot < variables.size(); ++slot) {
-            if (variables[slot].kind == AllocationKind::Variable && variables[slot].origin == Origin::User) {
-                places.push_back(slot);
-                movable.push_back(variables[slot]);
-            }
-        }
-        std::ranges::stable_sort(movable, {}, [](const Allocation& variable) {
-            return std::pair(isInternal(variable), -std::int64_t(variable.alignment));
+/// In optimised whole-program code each kernel's arrays keep their order, and a dynamic array anywhere in the module
+/// rounds the end up. Other code packs and overlays them across kernels, which this only comes near.
+bool editSharedMemory(Module& module, const std::vector<Edit>& edits)
+{
+    constexpr Bytes dynamicAlignment = 16;
+    const bool anyDynamic =
+        std::ranges::any_of(module.kernels, [](const Function& kernel) { return kernel.usesDynamicShared == true; });
+    const bool standsAlone = !module.relocatable && !module.debug && module.linkedFrom.empty();
+    bool touched = false;
+    for (Function& kernel : module.kernels) {
+        Region* region = findRegion(kernel.regions, Role::StaticShared);
+        const auto variables = region != nullptr ? editedVariables(*region, edits) : std::nullopt;
+        if (!variables)
+            continue;
+        Placement placement;
+        for (const Allocation& variable : *variables)
+            if (variable.kind != AllocationKind::Reserved || variables->size() > 1 || anyDynamic)
+                placement.append(variable);
+        if (anyDynamic)
+            placement.roundUp(dynamicAlignment);
+        if (placement.end == 0 && region->limit)
+            *region->limit -= region->reserved();
+        fill(*region, std::move(placement), standsAlone && alignmentsKnown(*variables));
+        std::erase_if(module.refusals, [&](const Refusal& refusal) {
+            return refusal.role == Role::StaticShared && refusal.kernel == kernel.symbol;
         });
-        for (std::size_t index = 0; index < places.size(); ++index)
-            variables[places[index]] = movable[index];
-        m_touched = true;
+        touched = true;
     }
-
-    const Module& m_module;
-    std::vector<Section> m_sections;
-    std::map<std::string_view, const Allocation*> m_shown;
-    std::set<std::string> m_added;
-    Variables m_moved;
-    bool m_alignmentsKnown = true;
-    bool m_touched = false;
-};
-
-Region checkedBank(const Snapshot& snapshot, const Module& module, const Layout& edited)
-{
-    Region bank = edited.bank();
-    if (module.userBank()->certainty == Certainty::Approximate && module.linkedFrom.empty())
-        bank.certainty = Certainty::Approximate;
-    if (Layout(snapshot, module).bank().used != module.userBank()->used)
-        bank.certainty = Certainty::Approximate;
-    return bank;
+    return touched;
 }
 
-void addToGlobalMemory(Module& module, const Variables& moved)
+bool editGlobalMemory(Module& module, const std::vector<Edit>& edits)
 {
-    if (moved.empty())
-        return;
-    Variables placed;
-    for (Allocation variable : moved) {
-        variable.offset = alignUp(placed.empty() ? 0 : placed.back().end(), variable.alignment);
-        placed.push_back(std::move(variable));
+    bool touched = false;
+    for (Region& region : module.regions) {
+        auto variables = region.space == Space::Global ? editedVariables(region, edits) : std::nullopt;
+        if (!variables)
+            continue;
+        const bool onePiece = module.linkedFrom.empty() && alignmentsKnown(*variables);
+        if (onePiece)
+            std::ranges::stable_sort(*variables, packsBefore<Allocation>);
+        Placement placement;
+        for (Allocation& variable : *variables)
+            placement.append(std::move(variable));
+        fill(region, std::move(placement), onePiece);
+        touched = true;
     }
-    const Bytes used = placed.back().end();
-    Region& region = module.regions.emplace_back(globalMemory(Role::Unsplit, used, std::move(placed)));
-    region.certainty = Certainty::Approximate;
+    return touched;
+}
+
+void addToGlobalMemory(Module& module, const std::vector<Allocation>& moved)
+{
+    Placement placement;
+    for (const Allocation& variable : moved)
+        placement.append(variable);
+    if (placement.end == 0)
+        return;
+    Region& region = module.regions.emplace_back(globalMemory(Role::Unsplit, 0));
+    fill(region, std::move(placement), false);
     region.offsetsKnown = false;
 }
 
@@ -293,34 +114,38 @@ void addToGlobalMemory(Module& module, const Variables& moved)
 
 Region bankAfter(const Snapshot& snapshot, std::size_t module, const std::vector<Edit>& edits)
 {
-    Layout layout(snapshot, snapshot.modules[module]);
-    layout.apply(edits);
-    return checkedBank(snapshot, snapshot.modules[module], layout);
+    return layOutBank(snapshot, snapshot.modules[module], edits).bank;
 }
 
 Snapshot withEdits(const Snapshot& snapshot, const std::vector<Edit>& edits)
 {
     std::vector<std::string> texts;
     std::ranges::transform(edits, std::back_inserter(texts), &Edit::text);
+    const auto isIn = [&](Space space) { return std::ranges::count(edits, space, &Edit::space) > 0; };
     Snapshot imagined = snapshot;
     // The driver has confirmed the real map, not this one.
     imagined.probe = nullptr;
     for (std::size_t index = 0; index < snapshot.modules.size(); ++index) {
         const Module& real = snapshot.modules[index];
-        if (real.userBank() == nullptr)
-            continue;
-        Layout layout(snapshot, real);
-        if (!layout.apply(edits))
-            continue;
         Module& module = imagined.modules[index];
-        *findRegion(module.regions, Role::User) = checkedBank(snapshot, real, layout);
-        addToGlobalMemory(module, layout.moved());
+        bool touched = isIn(Space::Shared) && editSharedMemory(module, edits);
+        touched |= isIn(Space::Global) && editGlobalMemory(module, edits);
+        std::string note = fmt::format("What if you {}? No compiler has seen this.", listed(texts));
+        if (EditedBank edited =
+                isIn(Space::Constant) && real.userBank() != nullptr ? layOutBank(snapshot, real, edits) : EditedBank();
+            edited.touched) {
+            *findRegion(module.regions, Role::User) = std::move(edited.bank);
+            addToGlobalMemory(module, edited.moved);
+            std::erase_if(module.refusals, [](const Refusal& refusal) { return refusal.role == Role::User; });
+            note += fmt::format(" The real bank holds {}.", bytesText(real.userBank()->used));
+            touched = true;
+        }
+        if (!touched)
+            continue;
         module.whatIf = true;
         module.basis = Basis::Predicted;
         module.cubin = nullptr;
-        std::erase_if(module.refusals, [](const Refusal& refusal) { return refusal.role == Role::User; });
-        module.notes = {fmt::format("What if you {}? No compiler has seen this. The real bank holds {}.", listed(texts),
-                                    bytesText(real.userBank()->used))};
+        module.notes = {note};
     }
     return imagined;
 }

@@ -4,7 +4,7 @@
 
 namespace cuatlas {
 
-/// A change to the __constant__ variables that is only imagined.
+/// A change to a variable that is only imagined. Only a __constant__ one can be moved, added or reordered.
 struct Edit {
     enum class Kind : std::uint8_t { MoveToGlobal, Remove, Resize, Retype, Add, Reorder };
 
@@ -20,14 +20,25 @@ struct Edit {
     std::string type;
     /// For Add and Reorder, the module's name.
     std::string module;
+    Space space = Space::Constant;
+    /// With `file`, it lets a move or a removal take every instance of a template, as the real edit would.
+    int line = 0;
+    std::string identifier;
 
     /// "move lut to global memory".
     std::string text() const;
+    /// `name` is the variable's whole C++ name.
+    bool appliesTo(const std::string& name, const Allocation& candidate) const;
+    /// One that is moved or removed is left with a size of 0.
+    void change(Allocation& target) const;
 };
 
 constexpr Bytes largestImagined = Bytes(1) << 30;
 
-Edit editOf(Edit::Kind kind, const Allocation& variable);
+Edit editOf(Edit::Kind kind, const Allocation& variable, Space space = Space::Constant);
+
+/// Its name as the source spells it, without scope or template arguments.
+std::string identifierOf(const Allocation& variable);
 
 struct ElementType {
     std::string_view name;

@@ -46,7 +46,10 @@ ComparisonRow rowOf(const Snapshot& snapshot, std::optional<Arch> arch)
             take({module, kernel});
     }
     row.fit = worst->fit();
-    row.remark = fmt::format("{} of {}: {}", roleLabel(worst->role), placeLabel(snapshot, worst->place), worst->text());
+    row.remark = fmt::format("{} of {}", roleLabel(worst->role), placeLabel(snapshot, worst->place));
+    // The columns give the figure for these two.
+    if (!worst->used || (worst->role != Role::User && worst->role != Role::StaticShared))
+        row.remark += ": " + worst->text();
     if (const Unread* failure = firstFailure(snapshot); failure != nullptr && row.fit != Fit::Over) {
         row.fit = Fit::Unknown;
         row.remark = failure->input + ": " + failure->reason;
@@ -84,9 +87,10 @@ std::vector<ComparisonRow> rowsOf(const Snapshot& snapshot)
     return rows;
 }
 
-std::vector<ComparisonRow> compareToolkits(Request request, const std::vector<InstalledToolkit>& toolkits,
+std::vector<ComparisonRow> compareToolkits(Request request, std::vector<InstalledToolkit> toolkits,
                                            const std::stop_token& stop)
 {
+    std::ranges::stable_sort(toolkits, {}, [](const InstalledToolkit& one) { return parseRelease(one.release); });
     std::vector<ComparisonRow> rows;
     for (const InstalledToolkit& toolkit : toolkits) {
         request.settings.toolkit = toolkit.folder;

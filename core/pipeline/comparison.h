@@ -28,7 +28,7 @@ std::vector<std::string> comparisonHeadings();
 std::vector<ComparisonRow> rowsOf(const Snapshot& snapshot);
 
 /// Maps the request once with each toolkit, and blocks until that is done or stopped.
-std::vector<ComparisonRow> compareToolkits(Request request, const std::vector<InstalledToolkit>& toolkits,
+std::vector<ComparisonRow> compareToolkits(Request request, std::vector<InstalledToolkit> toolkits,
                                            const std::stop_token& stop = {});
 
 } // namespace cuatlas

@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 #include "core/pipeline/tool_figures.h"
 #include "core/ptx/declarations.h"
+#include "core/ptx/parameter_copies.h"
 #include "core/ptx/predict_module.h"
 #include "core/ptx/readers.h"
 
@@ -56,6 +57,7 @@ CompiledCode mapStep(const StepContext& context, const NvccCommand& command, Arc
     applyToolOutput(module, output);
     addDeclarations(module, step.file(made::declarations), command.directory);
     module.debug = mode.debug;
+    addParameterCopies(module, step.file(made::ptx));
     addDeclaredForms(module, ptx.symbols);
     if (!module.relocatable)
         addReaders(module, ptx.symbols);

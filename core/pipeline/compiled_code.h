@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ptx/placement.h"
+#include "core/ptx/variable_order.h"
 #include "core/toolchain/nvcc_steps.h"
 
 namespace cuatlas {

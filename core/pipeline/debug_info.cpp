@@ -59,17 +59,33 @@ std::string typeOf(Dwarf_Die& die, int depth = 0)
     }
 }
 
-void readVariables(Dwarf_Die& parent, const std::filesystem::path& directory, const VariablesByName& wanted,
-                   int depth = 0)
+struct Wanted {
+    VariablesByName variables;
+    FunctionsByName functions;
+};
+
+void readFunction(Dwarf_Die& die, const std::filesystem::path& directory, const FunctionsByName& wanted)
+{
+    const auto function = wanted.find(undecorated(textOf(die, DW_AT_MIPS_linkage_name)));
+    if (const char* file = function != wanted.end() ? dwarf_decl_file(&die) : nullptr) {
+        FunctionSource& source = function->second->editSource();
+        source.file = (directory / file).lexically_normal();
+        dwarf_decl_line(&die, &source.line);
+    }
+}
+
+void readDeclarations(Dwarf_Die& parent, const std::filesystem::path& directory, const Wanted& wanted, int depth = 0)
 {
     Dwarf_Die die;
     for (int end = dwarf_child(&parent, &die); end == 0 && depth < deepest; end = dwarf_siblingof(&die, &die)) {
+        if (dwarf_tag(&die) == DW_TAG_subprogram)
+            readFunction(die, directory, wanted.functions);
         if (dwarf_tag(&die) != DW_TAG_variable) {
-            readVariables(die, directory, wanted, depth + 1);
+            readDeclarations(die, directory, wanted, depth + 1);
             continue;
         }
         const std::string symbol = textOf(die, DW_AT_MIPS_linkage_name);
-        auto [entry, last] = wanted.equal_range(undecorated(symbol));
+        auto [entry, last] = wanted.variables.equal_range(undecorated(symbol));
         const char* file = entry != last ? dwarf_decl_file(&die) : nullptr;
         for (; file != nullptr && entry != last; ++entry) {
             // Statics of one name in several files are told apart by their whole symbol.
@@ -90,7 +106,7 @@ void addDebugDeclarations(Module& module, std::string_view cubin)
 {
     if (readElfLayout(ByteView(cubin)).find(".debug_info") == nullptr)
         return;
-    VariablesByName wanted = variablesByName(module);
+    const Wanted wanted{variablesByName(module), functionsByName(module)};
 
     [[maybe_unused]] static const unsigned initialised = elf_version(EV_CURRENT);
     // libelf may write to the image.
@@ -100,7 +116,7 @@ void addDebugDeclarations(Module& module, std::string_view cubin)
         elf ? dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr) : nullptr, &dwarf_end);
     Dwarf_CU* unit = nullptr;
     for (Dwarf_Die root; dwarf && dwarf_get_units(dwarf.get(), unit, &unit, nullptr, nullptr, &root, nullptr) == 0;)
-        readVariables(root, textOf(root, DW_AT_comp_dir), wanted);
+        readDeclarations(root, textOf(root, DW_AT_comp_dir), wanted);
 }
 
 } // namespace cuatlas

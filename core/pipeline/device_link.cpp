@@ -85,12 +85,10 @@ public:
         if (m_objects.empty())
             return std::move(m_part);
         const LinkOptions options{.toolkit = m_toolkit ? m_toolkit->version : 0, .keepEverything = keepsEverything()};
-        Module module = predictLink(m_objects, options);
+        Module module = m_toolkit && !m_ptxasRefused ? runNvlink(options) : predictLink(m_objects, options);
         if (m_ptxasRefused)
             module.notes.emplace_back("ptxas refused one of its files, so this link cannot run yet.");
-        else if (m_toolkit)
-            runNvlink(module, options);
-        else
+        else if (!m_toolkit)
             module.notes.emplace_back("With a CUDA Toolkit, nvlink would confirm this link and add the device runtime "
                                       "where it is called.");
         if (m_group.command.linkTimeOptimised && module.basis == Basis::Predicted)
@@ -118,30 +116,30 @@ private:
         });
     }
 
-    void runNvlink(Module& module, LinkOptions options)
+    Module runNvlink(LinkOptions options)
     {
         StepResult step = linkDeviceCode({*m_toolkit, m_job.cache, m_job.stop}, m_group.command, m_files, m_arch);
         const CommandRecord& ran = m_part.commands.emplace_back(std::move(step.commands.back()));
         options.nvlinkCrashed = contains(ran.output, "Floating point exception");
         Module actual = ran.exitCode == 0 ? readCubin(step.file(made::cubin), m_arch).code.module : Module();
         // nvlink says nothing of an object that it cannot use, and an empty result would pass for one that fits.
-        if (ran.exitCode == 0 && (!holdsNothing(actual) || holdsNothing(module))) {
+        if (ran.exitCode == 0 && (!holdsNothing(actual) || holdsNothing(predictLink(m_objects, options)))) {
             options.actual = &actual;
             completeFromPrediction(actual, predictLink(m_objects, options));
             if (m_job.request.keepCubins)
                 actual.cubin = std::make_shared<const std::string>(step.file(made::cubin));
-            module = std::move(actual);
-            return;
+            return actual;
         }
-        applyToolOutput(module = predictLink(m_objects, options), ran.output);
+        Module module = predictLink(m_objects, options);
+        applyToolOutput(module, ran.output);
         if (*options.nvlinkCrashed && module.userBank()->overflows())
             module.refusals.push_back({.tool = "nvlink", .text = "Floating point exception"});
-        if (!module.refusals.empty())
-            return;
-        m_part.unread.push_back({m_group.name,
-                                 fmt::format("its link for {} is only predicted, since nvlink failed: {}",
-                                             m_arch.name(), firstErrorIn(ran.output)),
-                                 Unread::Cause::BuildFailed, ran.output});
+        if (module.refusals.empty())
+            m_part.unread.push_back({m_group.name,
+                                     fmt::format("its link for {} is only predicted, since nvlink failed: {}",
+                                                 m_arch.name(), firstErrorIn(ran.output)),
+                                     Unread::Cause::BuildFailed, ran.output});
+        return module;
     }
 
     static void markAsOptimisedLater(Module& module)

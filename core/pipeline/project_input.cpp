@@ -4,6 +4,7 @@
 #include "core/model/text.h"
 #include "core/pipeline/build_plan.h"
 #include "core/pipeline/device_link.h"
+#include "core/pipeline/hidden_uses.h"
 
 #include <fmt/core.h>
 
@@ -236,6 +237,7 @@ Snapshot mapProject(Job& job, Project project, const std::vector<Arch>& builtArc
         if (plan.toolkit)
             snapshot.toolkit = fmt::format("CUDA {} in {}", releaseText(plan.toolkit->version), plan.toolkit->folder);
         merge(snapshot, std::move(compiled));
+        markHiddenUses(snapshot);
         return snapshot;
     };
 

@@ -1,14 +1,16 @@
 #include "core/pipeline/source_patch.h"
 
+#include "core/analysis/what_if.h"
 #include "core/model/input_error.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
+#include "core/pipeline/source_text.h"
+#include "core/pipeline/unified_diff.h"
 #include "core/toolchain/cache.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 namespace cuatlas {
@@ -16,61 +18,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view qualifier = "__constant__";
-constexpr std::string_view blanks = " \t\r\n";
-
-bool isWordCharacter(char character)
-{
-    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
-}
-
-std::size_t findWord(std::string_view text, std::string_view word, std::size_t from = 0)
-{
-    for (std::size_t at = text.find(word, from); at != npos; at = text.find(word, at + 1))
-        if ((at == 0 || !isWordCharacter(text[at - 1])) &&
-            (at + word.size() == text.size() || !isWordCharacter(text[at + word.size()])))
-            return at;
-    return npos;
-}
-
-/// Where what starts at `at` ends, if it is not code.
-std::size_t endOfNonCode(std::string_view text, std::size_t at)
-{
-    const std::string_view rest = text.substr(at);
-    if (at == 0 && rest.starts_with("\xEF\xBB\xBF"))
-        return 3;
-    if (rest.starts_with("/*"))
-        return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
-    const bool quoted = rest[0] == '"' || (rest[0] == '\'' && (at == 0 || !isWordCharacter(text[at - 1])));
-    if (!quoted && rest[0] != '#' && !rest.starts_with("//"))
-        return at;
-    std::size_t end = at + 1;
-    while (end < text.size() && text[end] != '\n' && !(quoted && text[end] == rest[0]))
-        end += text[end] != '\\' ? 1 : text.substr(end + 1).starts_with("\r\n") ? 3 : 2;
-    return std::min(end + 1, text.size());
-}
-
-std::string codeOf(const std::string& text)
-{
-    std::string code = text;
-    for (std::size_t at = 0; at < text.size();) {
-        const std::size_t end = endOfNonCode(text, at);
-        for (std::size_t index = at; index < end; ++index)
-            code[index] = text[index] == '\n' ? '\n' : ' ';
-        at = std::max(end, at + 1);
-    }
-    return code;
-}
-
-std::string identifierOf(const Allocation& variable)
-{
-    const std::string last = nameParts(variable.symbol).back();
-    return last.substr(0, last.find('<'));
-}
-
-std::size_t statementStart(std::string_view code, std::size_t at)
-{
-    return code.find_first_not_of(blanks, code.find_last_of(";{}", at) + 1);
-}
 
 /// Just past the semicolon; npos where the statement declares several names, or does not end.
 std::size_t statementEnd(std::string_view code, std::size_t begin, std::size_t name)
@@ -84,43 +31,6 @@ std::size_t statementEnd(std::string_view code, std::size_t begin, std::size_t n
             return character == ";" ? at + 1 : npos;
     }
     return npos;
-}
-
-std::vector<std::string_view> linesWithEnds(std::string_view text)
-{
-    std::vector<std::string_view> lines;
-    for (; !text.empty(); text.remove_prefix(lines.back().size()))
-        lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
-    return lines;
-}
-
-/// One hunk, from the first line that differs to the last.
-std::string hunkOf(std::string_view before, std::string_view after)
-{
-    constexpr std::size_t context = 3;
-    const std::vector<std::string_view> old = linesWithEnds(before);
-    const std::vector<std::string_view> now = linesWithEnds(after);
-    const std::size_t shorter = std::min(old.size(), now.size());
-    std::size_t head = 0;
-    std::size_t tail = 0;
-    while (head < shorter && old[head] == now[head])
-        ++head;
-    while (head + tail < shorter && old[old.size() - 1 - tail] == now[now.size() - 1 - tail])
-        ++tail;
-    const std::size_t first = head - std::min(head, context);
-    const std::size_t leftOut = tail - std::min(tail, context);
-    std::string hunk =
-        fmt::format("@@ -{0},{1} +{0},{2} @@\n", first + 1, old.size() - leftOut - first, now.size() - leftOut - first);
-    const auto add = [&](char mark, const std::vector<std::string_view>& lines, std::size_t from, std::size_t to) {
-        for (; from < to; ++from)
-            hunk += fmt::format("{}{}{}", mark, lines[from],
-                                lines[from].ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
-    };
-    add(' ', old, first, head);
-    add('-', old, head, old.size() - tail);
-    add('+', now, head, now.size() - tail);
-    add(' ', old, old.size() - tail, old.size() - leftOut);
-    return hunk;
 }
 
 } // namespace
@@ -143,7 +53,7 @@ SourcePatch::Statement SourcePatch::declarationOf(const Allocation& variable)
         throw InputError(fmt::format("the declaration of {} is not among the sources that were compiled", name));
     File& file = fileAt(declared.file);
     const std::string_view code = file.code;
-    const std::vector<std::string_view> lines = linesWithEnds(code);
+    const std::vector<std::string_view> lines = linesOf(code);
     const std::string_view line =
         declared.line > 0 && declared.line <= std::ssize(lines) ? lines[std::size_t(declared.line - 1)] : "";
     const std::size_t column = findWord(line, name);
@@ -286,15 +196,18 @@ std::map<std::string, std::string> SourcePatch::patchedFiles() const
     return patched;
 }
 
-std::string SourcePatch::unifiedDiff(const std::string& root) const
+SourcePatch::Diff SourcePatch::diffFrom(const std::string& folder) const
 {
-    std::string diff;
-    for (const auto& [path, text] : patchedFiles()) {
-        std::string name = std::filesystem::path(path).lexically_proximate(root);
-        // A tab tells patch where a name with spaces ends.
-        name += contains(name, " ") ? "\t" : "";
-        diff += fmt::format("--- a/{0}\n+++ b/{0}\n{1}", name, hunkOf(m_files.at(path).text, text));
-    }
+    // patch refuses a link, and a name that leads out of its folder.
+    namespace fs = std::filesystem;
+    const auto patched = patchedFiles();
+    fs::path root = fs::canonical(folder);
+    for (const auto& file : patched)
+        while (*fs::canonical(file.first).lexically_relative(root).begin() == "..")
+            root = root.parent_path();
+    Diff diff{.root = root};
+    for (const auto& [path, text] : patched)
+        diff.text += unifiedDiff(fs::canonical(path).lexically_relative(root), m_files.at(path).text, text);
     return diff;
 }
 

@@ -24,13 +24,18 @@ public:
     std::vector<std::string> usesLeftOf(const Allocation& variable);
     /// The new contents of each file that has changed.
     std::map<std::string, std::string> patchedFiles() const;
-    /// For `patch -p1` or `git apply` in `root`.
-    std::string unifiedDiff(const std::string& root) const;
+
+    struct Diff {
+        std::string text;
+        /// Where `patch -p1` or `git apply` takes it.
+        std::string root;
+    };
+    /// The root is `folder`, or the nearest folder above it that holds every changed file.
+    Diff diffFrom(const std::string& folder) const;
 
 private:
     struct File {
         std::string text;
-        /// The same length, with comments, strings and preprocessor lines blanked.
         std::string code;
         /// By where each begins: where it ends, and what replaces it.
         std::map<std::size_t, std::pair<std::size_t, std::string>> changes;

@@ -6,6 +6,7 @@
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/pipeline/source_patch.h"
+#include "core/pipeline/source_text.h"
 #include "core/project/project.h"
 #include "core/toolchain/cache.h"
 #include "core/toolchain/mirror.h"
@@ -20,18 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Files = std::map<std::string, std::string>;
-
-std::vector<std::string> sourcesOf(const Snapshot& snapshot)
-{
-    // The dependencies also hold folders, and the libraries of a link.
-    std::vector<std::string> sources = snapshot.dependencies;
-    std::erase_if(sources, [](const std::string& path) {
-        std::error_code ignored;
-        return !fs::path(path).is_absolute() || !fs::is_regular_file(path, ignored) || path.ends_with(".a") ||
-               path.ends_with(".o") || contains(fs::path(path).filename().string(), ".so");
-    });
-    return sources;
-}
 
 /// Real files only, each at its own path under `home`, so that no write can lead back to an original.
 void copySources(const std::vector<std::string>& sources, const Files& patched, const std::string& home)
@@ -171,8 +160,9 @@ void run(Request& request, const Snapshot& snapshot, const Finding& finding, con
         const SourcePatch patch = patchFor(snapshot, finding, trial);
         patched = patch.patchedFiles();
         const fs::path first = fs::absolute(request.paths.front()).lexically_normal();
-        trial.root = fs::is_directory(first) ? first : first.parent_path();
-        trial.patch = patch.unifiedDiff(trial.root);
+        SourcePatch::Diff diff = patch.diffFrom(fs::is_directory(first) ? first : first.parent_path());
+        trial.root = std::move(diff.root);
+        trial.patch = std::move(diff.text);
         copySources(sourcesOf(snapshot), patched, home);
         request.alterProject = [&](Project& project) { redirect(project, patched, home); };
     }

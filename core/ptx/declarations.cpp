@@ -3,6 +3,7 @@
 #include "core/model/line_marker.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
+#include "core/ptx/variable_order.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -57,9 +58,23 @@ VariablesByName variablesByName(Module& module)
     return variables;
 }
 
+FunctionsByName functionsByName(Module& module)
+{
+    FunctionsByName functions;
+    for (std::vector<Function>* list : {&module.kernels, &module.deviceFunctions})
+        for (Function& function : *list)
+            functions.emplace(undecorated(function.symbol), &function);
+    return functions;
+}
+
 void addDeclarations(Module& module, std::string_view frontEndOutput, const std::string& directory)
 {
     VariablesByName wanted = variablesByName(module);
+
+    const FunctionsByName functions = functionsByName(module);
+    const auto pathOf = [&](const LineMarker& marker) {
+        return (std::filesystem::path(directory) / marker.file).lexically_normal();
+    };
 
     constexpr std::string_view definition = "__var_used__";
     LineMarker place;
@@ -69,8 +84,18 @@ void addDeclarations(Module& module, std::string_view frontEndOutput, const std:
             continue;
         }
         const int lineNumber = place.line++;
+        // A function's definition comes after its declaration, and so has the last word.
+        if (contains(line, "__global__ ") || contains(line, "___device__(")) {
+            for (const std::string_view piece : piecesOf(line)) {
+                const auto function = functions.find(undecorated(piece));
+                if (function == functions.end() || !line.substr(piece.end() - line.begin()).starts_with('('))
+                    continue;
+                function->second->editSource().file = pathOf(place);
+                function->second->editSource().line = lineNumber;
+            }
+        }
         const std::size_t start = line.find(definition);
-        if (start == npos || line.starts_with("__global__"))
+        if (start == npos || contains(line, "__global__ "))
             continue;
         const std::string_view declared = line.substr(start + definition.size());
         const std::string_view rest = declared.substr(0, declared.find("__attribute__", declared.find('[')));
@@ -81,7 +106,7 @@ void addDeclarations(Module& module, std::string_view frontEndOutput, const std:
             continue;
         for (auto [entry, end] = wanted.equal_range(undecorated(*name)); entry != end; ++entry) {
             Provenance& provenance = entry->second->editProvenance();
-            provenance.file = (std::filesystem::path(directory) / place.file).lexically_normal();
+            provenance.file = pathOf(place);
             provenance.line = lineNumber;
             provenance.type = typeIn(pieces, *name);
         }
@@ -104,9 +129,7 @@ void addDeclaredForms(Module& module, const SymbolGraph& ptxSymbols)
             allocation.alignment = symbol.alignment;
             Provenance& provenance = allocation.editProvenance();
             provenance.contents = symbol.contents;
-            provenance.linkage = symbol.binding == Binding::Global  ? Linkage::External
-                                 : symbol.binding == Binding::Local ? Linkage::Internal
-                                                                    : Linkage::Weak;
+            provenance.linkage = linkageOf(symbol.binding);
         }
     }
 }

@@ -55,6 +55,8 @@ public:
         kernel.regions.push_back(shared.regionOf(index));
         kernel.usesDynamicShared = shared.usesDynamic(index);
         kernel.stackUnbounded = m_reach.recurses(index);
+        if (const auto recursive = m_reach.recursiveCallee(index))
+            kernel.editSource().recursesIn = m_link.symbols[*recursive].name;
         kernel.stack = kernel.stackUnbounded ? std::nullopt : stackOf(index);
         return kernel;
     }

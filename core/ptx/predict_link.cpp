@@ -5,9 +5,9 @@
 #include "core/model/text.h"
 #include "core/ptx/link_graph.h"
 #include "core/ptx/link_kernels.h"
-#include "core/ptx/placement.h"
 #include "core/ptx/readers.h"
 #include "core/ptx/shared_layout.h"
+#include "core/ptx/variable_order.h"
 
 #include <fmt/core.h>
 
@@ -20,15 +20,10 @@ namespace {
 
 using Objects = std::vector<const ObjectCode*>;
 
-/// An allocation of the first pass that is the definition of a symbol.
-struct Definition {
-    Allocation allocation;
-    Binding binding = Binding::Local;
-};
-
 struct FirstPass {
     std::vector<Allocation> allocations;
-    std::vector<Definition> definitions;
+    /// Those that define a symbol.
+    std::vector<Allocation> definitions;
     Bytes end = 0;
 };
 
@@ -55,14 +50,14 @@ FirstPass joinSections(const Objects& objects, Role role, Bytes ObjectCode::*ali
         for (const Allocation& original : section->allocations) {
             const Binding binding = bindings[original.symbol];
             const bool spare = binding == Binding::Weak && !weakSeen.insert(original.symbol).second;
-            Allocation copy = spare ? describedAllocation(AllocationKind::Padding, original.offset, original.size,
-                                                          "spare copy of " + shortName(original.symbol))
-                                    : original;
+            Allocation copy = spare ? spareCopyOf(original) : original;
             copy.offset += start;
             copy.editProvenance().object = object->module.name;
             copy.origin = runtime ? Origin::DeviceRuntime : copy.origin;
-            if (!copy.symbol.empty())
-                pass.definitions.push_back({copy, binding});
+            if (!copy.symbol.empty()) {
+                copy.editProvenance().linkage = linkageOf(binding);
+                pass.definitions.push_back(copy);
+            }
             pass.allocations.push_back(std::move(copy));
         }
         pass.end = start + section->used;
@@ -71,25 +66,14 @@ FirstPass joinSections(const Objects& objects, Role role, Bytes ObjectCode::*ali
 }
 
 /// What nvlink does, from 12.9 on, with a bank that its first pass overfilled.
-Placement repack(std::vector<Definition> definitions, const LinkGraph& link)
+Placement repack(std::vector<Allocation> definitions, const LinkGraph& link)
 {
     std::set<std::string_view> used;
     for (std::size_t index = 0; index < link.symbols.size(); ++index)
         if (link.used[index])
             used.insert(link.symbols[index].name);
-    std::erase_if(definitions, [&](const Definition& entry) { return !used.contains(entry.allocation.symbol); });
-
-    // The declared alignment is ignored.
-    for (Definition& entry : definitions)
-        entry.allocation.alignment = std::uint32_t(std::min<Bytes>(entry.allocation.size, 8));
-    std::ranges::stable_sort(definitions, {}, [](const Definition& entry) {
-        const bool global = entry.binding == Binding::Global;
-        return std::tuple(!global, global ? -int(entry.allocation.alignment) : 0, entry.allocation.size);
-    });
-    Placement placement;
-    for (Definition& entry : definitions)
-        placement.append(std::move(entry.allocation));
-    return placement;
+    std::erase_if(definitions, [&](const Allocation& variable) { return !used.contains(variable.symbol); });
+    return repacked(std::move(definitions));
 }
 
 /// Where it may drop what is unused, the repacking dies on any static, template or inline constant that stays.
@@ -107,7 +91,7 @@ Region linkUserBank(const Objects& objects, const LinkGraph& link, const LinkOpt
 {
     const int bank = userBankNumber(module.arch);
     FirstPass first = joinSections(objects, Role::User, &ObjectCode::constantAlignment);
-    const bool oldRules = module.toolkit != 0 && module.toolkit < 129;
+    const bool oldRules = !repackingIsKnown(module.toolkit);
     const bool crashes = options.nvlinkCrashed.value_or(link.dropsUnused && repackingCrashes(link));
     if (first.end <= constantBankLimit || oldRules || crashes) {
         Region region = constantBank(module.arch, bank, first.end, std::move(first.allocations));
@@ -218,6 +202,7 @@ void completeFromPrediction(Module& actual, const Module& predicted)
         if (twin == twins.end())
             continue;
         kernel.usesDynamicShared = twin->second->usesDynamicShared;
+        kernel.sharedSource = twin->second->sharedSource;
         kernel.spillStores = twin->second->spillStores;
         kernel.spillLoads = twin->second->spillLoads;
         Region& shared = *findRegion(kernel.regions, Role::StaticShared);

@@ -93,7 +93,7 @@ ObjectCode predictModule(const Ptx& ptx, const CompileMode& mode)
 
     const SharedLayout shared(ptx.symbols, kernelSymbols(ptx), mode);
     const Reach reach(ptx.symbols);
-    for (const PtxKernel& kernel : ptx.kernels)
+    for (const PtxKernel& kernel : ptx.kernels) {
         code.module.kernels.push_back(
             {.symbol = ptx.symbols[kernel.symbol].name,
              .stackUnbounded = reach.recurses(kernel.symbol),
@@ -102,6 +102,9 @@ ObjectCode predictModule(const Ptx& ptx, const CompileMode& mode)
              .regions = {parametersOf(kernel, mode), mode.relocatable
                                                          ? unlinkedShared(ptx.symbols, declaredIn[kernel.symbol], mode)
                                                          : shared.regionOf(kernel.symbol)}});
+        if (const auto recursive = reach.recursiveCallee(kernel.symbol))
+            code.module.kernels.back().editSource().recursesIn = ptx.symbols[*recursive].name;
+    }
     return code;
 }
 
@@ -125,6 +128,7 @@ void completeFromPtx(Module& module, const Ptx& ptx)
         if (twin->second->stackUnbounded) {
             kernel.stackUnbounded = true;
             kernel.stack.reset();
+            kernel.editSource().recursesIn = twin->second->source().recursesIn;
         }
         Region& shared = *findRegion(kernel.regions, Role::StaticShared);
         if (std::ranges::count(shared.allocations, AllocationKind::Unknown, &Allocation::kind) > 0)
@@ -140,9 +144,13 @@ ObjectCode withPredictedArrays(ObjectCode standIn, const ObjectCode& predicted)
     standIn.constantAlignment = predicted.constantAlignment;
 
     const auto twins = byName(predicted.module.kernels, &Function::symbol);
-    for (Function& kernel : module.kernels)
-        if (const auto twin = twins.find(undecorated(kernel.symbol)); twin != twins.end())
+    for (Function& kernel : module.kernels) {
+        if (const auto twin = twins.find(undecorated(kernel.symbol)); twin != twins.end()) {
             *findRegion(kernel.regions, Role::StaticShared) = *findRegion(twin->second->regions, Role::StaticShared);
+            kernel.usesDynamicShared = module.relocatable ? kernel.usesDynamicShared : twin->second->usesDynamicShared;
+            kernel.sharedSource = twin->second->sharedSource;
+        }
+    }
 
     const auto originals = byName(predicted.symbols, &Symbol::name);
     for (Symbol& symbol : standIn.symbols)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ptx/placement.h"
 #include "core/ptx/ptx.h"
+#include "core/ptx/variable_order.h"
 
 namespace cuatlas {
 

@@ -130,7 +130,7 @@ Placement SharedLayout::placeAfterCommon(SymbolIndex kernel) const
                                                  "room for other kernels' variables"));
         placement.append(allocationOf(m_graph[index], 0));
     }
-    placement.append(m_graph, sortedForPacking(m_graph, own));
+    appendAll(placement, m_graph, sortedForPacking(m_graph, own));
     return placement;
 }
 

@@ -28,6 +28,14 @@ std::string kernelNames(const std::vector<std::string>& items)
     return listed(names);
 }
 
+std::string whyNoReader(const Provenance& provenance)
+{
+    if (provenance.hostTakesAddress)
+        return "no kernel by name, but host code takes its address";
+    return provenance.namedInSkippedCode ? "no kernel here, but code under an #if on the architecture names it"
+                                         : "no kernel";
+}
+
 void addAllocation(std::vector<Fact>& facts, const Node& node)
 {
     const Allocation& allocation = *node.allocation;
@@ -48,7 +56,7 @@ void addAllocation(std::vector<Fact>& facts, const Node& node)
         add(facts, "Declared in", sourceOf(allocation));
     add(facts, "Object", provenance.object);
     if (provenance.readBy)
-        add(facts, "Read by", provenance.readBy->empty() ? "no kernel" : kernelNames(*provenance.readBy));
+        add(facts, "Read by", provenance.readBy->empty() ? whyNoReader(provenance) : kernelNames(*provenance.readBy));
     else if (allocation.kind == AllocationKind::Variable && node.owner == nullptr)
         add(facts, "Read by", "not known");
 }
@@ -90,6 +98,8 @@ std::vector<Fact> factsOf(const Function& function)
         function.stackUnbounded ? "unbounded"
         : function.stack        ? bytesText(*function.stack)
                                 : "not known");
+    if (!function.source().recursesIn.empty())
+        add(facts, "Recurses in", shortName(function.source().recursesIn));
     if (function.frame && function.frame != function.stack)
         add(facts, "Own frame", bytesText(*function.frame));
     if (function.spillStores.value_or(0) > 0)
@@ -102,6 +112,8 @@ std::vector<Fact> factsOf(const Function& function)
         add(facts, "Launch bound", counted(std::uint64_t(*function.launchBound), "thread"));
     if (function.codeBytes)
         add(facts, "Code", bytesText(*function.codeBytes));
+    if (!function.source().file.empty())
+        add(facts, "Declared in", fmt::format("{}:{}", function.source().file, function.source().line));
     return facts;
 }
 

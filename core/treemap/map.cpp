@@ -63,10 +63,10 @@ std::vector<std::string> groupsOf(const Allocation& allocation, const std::strin
     return group.empty() ? std::vector<std::string>() : std::vector{group};
 }
 
-/// Global memory belongs to the module, even while one of its kernels is selected.
+/// Global memory and the __constant__ bank belong to the module, even while one of its kernels is selected.
 bool isOfOneKernel(const MapSpec& spec)
 {
-    return spec.place.kernel && spec.space != Space::Global;
+    return spec.place.kernel && spec.space != Space::Global && spec.role != Role::User;
 }
 
 std::string titleOf(const MapSpec& spec)

@@ -8,6 +8,8 @@
 #include "core/pipeline/comparison.h"
 #include "core/pipeline/trial.h"
 
+#include <filesystem>
+
 using namespace cuatlas;
 using namespace cuatlas::test;
 
@@ -183,7 +185,7 @@ TEST_CASE_METHOD(Workspace, "a cure that one compile cannot vouch for is not tri
 {
     using Row = std::pair<std::string, std::string>;
     const auto [source, reason] = GENERATE(
-        Row{"__constant__ char lut[70000];\n__global__ void k(int* p)\n{\n#if __CUDA_ARCH__ >= 900\n*p = "
+        Row{"__constant__ char lut[70000];\n__global__ void k(int* p)\n{\n#if WITH_TABLE > 0\n*p = "
             "lut[*p];\n#endif\n}\n",
             "a.cu:5"},
         Row{"__constant__ char tag;\n#ifndef LITE\n__constant__ float4 s[4095];\n#endif\n__constant__ char end[8];\n"
@@ -201,4 +203,68 @@ TEST_CASE_METHOD(Workspace, "an aligned array has its own number of elements", "
 {
     write("a.cu", "__constant__ __align__(16) float gain[101];\n");
     CHECK(elementCount(allocationIn(*mapOf(request())->modules.at(0).userBank(), "gain")) == 101U);
+}
+
+TEST_CASE_METHOD(Workspace, "a what-if on shared and global memory gives what the edited source compiles to",
+                 "[cures][toolkit]")
+{
+    const std::string dynamic =
+        GENERATE("", "__global__ void other(int* p) { extern __shared__ int d[]; *p = d[*p]; }");
+    const auto source = [&](const std::string& flags, const std::string& tile, const std::string& noise) {
+        return "__device__ " + noise + "; __device__ double sum[3];\n__global__ void k(int* p) { __shared__ " + flags +
+               "; __shared__ " + tile +
+               "; flags[*p] = 1; tile[*p] = 2; __syncthreads();\n"
+               "sum[*p] = flags[p[1]] + tile[p[1]] + noise[*p]; }\n" +
+               dynamic;
+    };
+    write("a.cu", source("char flags[3]", "double tile[7000]", "float noise[9]"));
+    Request both = request();
+    both.settings.architectures = {{80}, {90}};
+    using Kind = Edit::Kind;
+    const Snapshot imagined = withEdits(
+        *mapOf(both),
+        {{.kind = Kind::Resize, .variable = "k(int*)::flags", .size = 21, .space = Space::Shared},
+         {.kind = Kind::Retype, .variable = "k(int*)::tile", .size = 2, .alignment = 2, .space = Space::Shared},
+         {.kind = Kind::Retype, .variable = "noise", .size = 8, .alignment = 8, .space = Space::Global}});
+    write("a.cu", source("char flags[21]", "short tile[7000]", "double noise[9]"));
+    const SnapshotPtr built = mapOf(both);
+    for (const std::string arch : {"sm_80", "sm_90"}) {
+        const Module& predicted = moduleIn(imagined, "a.cu", arch);
+        const Module& real = moduleIn(*built, "a.cu", arch);
+        const Region& shared = regionIn(kernelIn(predicted, "k").regions, Role::StaticShared);
+        CHECK(predicted.refusals.empty());
+        CHECK(shared.certainty == Certainty::Exact);
+        CHECK(layoutOf(shared) == layoutOf(regionIn(kernelIn(real, "k").regions, Role::StaticShared)));
+        CHECK(layoutOf(regionIn(predicted.regions, Role::Zeroed)) == layoutOf(regionIn(real.regions, Role::Zeroed)));
+    }
+}
+
+TEST_CASE_METHOD(Workspace, "a what-if keeps an explicit alignment, and moves every instance of a template",
+                 "[cures][toolkit]")
+{
+    const auto source = [](const std::string& space, const std::string& type) {
+        return "__constant__ char flag;\n__constant__ __align__(16) " + type + " gain[101];\ntemplate <class T> " +
+               space +
+               " T weights[11];\n__global__ void k(int* p) { *p = weights<float>[*p] + weights<double>[*p]; }\n";
+    };
+    write("a.cu", source("__constant__", "float"));
+    const SnapshotPtr snapshot = mapOf(request());
+    const Region after = bankAfter(
+        *snapshot, 0,
+        {{.kind = Edit::Kind::Retype, .variable = "gain", .size = 2, .alignment = 2},
+         editOf(Edit::Kind::MoveToGlobal, allocationIn(*snapshot->modules.at(0).userBank(), "weights<float>"))});
+    write("a.cu", source("__device__", "short"));
+    CHECK(layoutOf(after) == layoutOf(*mapOf(request())->modules.at(0).userBank()));
+}
+
+TEST_CASE_METHOD(Workspace, "the patch for a header behind a link applies to the real file", "[cures][toolkit]")
+{
+    const std::string header = temp.write("common/lut.h", "__constant__ char lut[70000];\n");
+    write("a.cu", "#include \"lut.h\"\n__global__ void k(int* p) { *p = lut[*p]; }\n");
+    std::filesystem::create_symlink(header, folder + "/lut.h");
+    const SnapshotPtr snapshot = mapOf(request());
+    const Trial trial = tryCure(request(), *snapshot, findingsOf(*snapshot).at(0));
+    CHECK(trial.proven);
+    REQUIRE(run({"patch", "-p1"}, trial.root, trial.patch).status == 0);
+    CHECK(contentsOf(header) == "__device__ char lut[70000];\n");
 }

@@ -106,3 +106,112 @@ TEST_CASE("thousands of like findings fold into the costliest", "[findings]")
     CHECK(findings[0].count == 3000);
     CHECK(findings[0].place.kernel == 2999U);
 }
+
+TEST_CASE("a table that is reached in a way that no PTX shows is not called unread", "[findings][toolkit]")
+{
+    const std::vector<Finding> findings = findingsIn(R"(
+        __constant__ float byAddress[10], onHopper[10], filled[10];
+        #ifdef __CUDA_ARCH__
+        __constant__ float dead[10];
+        #endif
+        __global__ void k(float* p)
+        {
+        #if __CUDA_ARCH__ >= 900
+            *p = onHopper[int(*p)];
+        #endif
+        } // cudaGetSymbolAddress(&p, dead)
+        void go(void* p) { cudaGetSymbolAddress(&p,
+                                                byAddress); cudaMemcpyToSymbol(filled, p, 4); })");
+    std::set<std::string> unread;
+    for (const Finding& finding : findings)
+        unread.insert(finding.symbols.at(0));
+    CHECK(unread == std::set<std::string>{"dead", "filled"});
+}
+
+TEST_CASE("only a parameter that the code copies is said to be on the stack", "[findings][toolkit]")
+{
+    const int count = GENERATE(48, 256);
+    const std::vector<Finding> findings = findingsIn(R"(struct Big { float v[N]; };
+        __global__ void copies(float* out, Big big, int i) { big.v[i] = 1; *out = big.v[i + 1]; }
+        __global__ void scratch(float* out, const __grid_constant__ Big big, int n)
+        { float t[N]; for (int i = 0; i < n; ++i) t[i] = out[i] * big.v[3]; t[n] = big.v[0]; *out = t[n / 2]; })",
+                                                     {"-DN=" + std::to_string(count)});
+    REQUIRE(findings.size() == 1);
+    CHECK_THAT(findings[0].message, mentions("copies in code.cu (sm_80) copies parameter 2"));
+    CHECK(findings[0].line == 2);
+}
+
+TEST_CASE("a kernel's finding has its place, and names the recursion", "[findings][toolkit]")
+{
+    const TempFolder temp;
+    const std::string source = temp.write("code.cu", R"(static __global__ void walk(int* p);
+        __device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+        __device__ __noinline__ int outer(int n) { return fib(n) + 1; }
+        static __global__ void __launch_bounds__(128)
+        walk(int* p) { *p = outer(*p); }
+        void go() { walk<<<1, 1>>>(nullptr); })");
+    Request request{.paths = {source}, .settings = {.architectures = {{80}}}};
+    bool namesTheFunction = true;
+    SECTION("whole-program") {}
+    SECTION("linked")
+    {
+        request.link = true;
+    }
+    SECTION("a debug binary")
+    {
+        request.paths = {temp.path("code.cubin")};
+        mustRun({defaultToolkit().nvcc(), "-G", "-cubin", "-arch=sm_80", source, "-o", request.paths[0]});
+        namesTheFunction = false;
+    }
+    const Finding finding = findingsOf(*mapOf(request)).at(0);
+    CHECK(finding.id == "unbounded-stack");
+    CHECK(finding.file == source);
+    CHECK(finding.line == 5);
+    if (namesTheFunction)
+        CHECK_THAT(finding.message, mentions("fib is recursive"));
+}
+
+TEST_CASE("a kernel's regions are noted from 90% of their limits", "[findings][toolkit]")
+{
+    const auto idsAt = [](int shared, int parameter) {
+        return idsOf(findingsIn(R"(struct Big { char v[PARAMETER]; };
+            __global__ void k(char* p, const __grid_constant__ Big big)
+            { __shared__ char tile[SHARED]; tile[*p] = big.v[*p]; __syncthreads(); *p = tile[p[1]]; })",
+                                {"-DSHARED=" + std::to_string(shared), "-DPARAMETER=" + std::to_string(parameter)}));
+    };
+    CHECK(idsAt(44000, 29000).empty());
+    CHECK(idsAt(49152, 32756) == "note parameter-nearly-full and note shared-nearly-full");
+}
+
+TEST_CASE("a large bank of literals is noted", "[findings][toolkit]")
+{
+    std::string steps;
+    for (int step = 0; step < 600; ++step)
+        steps += "x = x * 1." + std::to_string(100001 + 2 * step) + " + p[1];\n";
+    const auto findings = findingsIn("__global__ void k(double* p) { double x = *p;\n" + steps + "*p = x; }");
+    CHECK(idsOf(findings) == "note compiler-literals");
+    CHECK_THAT(wordsOf(findings), mentions("4,800 bytes"));
+}
+
+TEST_CASE("copies of a header's table in global memory are noted", "[findings][toolkit]")
+{
+    const TempFolder temp;
+    temp.write("noise.h", "static __device__ float noise[1000] = {1};\n");
+    Request request{.settings = {.architectures = {{80}}}, .link = true};
+    for (const std::string name : {"a", "b"})
+        request.paths.push_back(temp.write(
+            name + ".cu", replaced("#include \"noise.h\"\n__global__ void NAME(float* p) { noise[int(*p)]++; }\n"
+                                   "void runNAME() { NAME<<<1, 1>>>(0); }\n",
+                                   "NAME", name)));
+    const std::vector<Finding> findings = findingsOf(*mapOf(request));
+    CHECK(idsOf(findings) == "note duplicate-table");
+    CHECK_THAT(wordsOf(findings), mentions("noise is stored 2 times, 4,000 bytes each"));
+}
+
+TEST_CASE("the room for dynamic shared memory is one note for all architectures", "[findings][toolkit]")
+{
+    const std::vector<Finding> findings = findingsOf(*mapOf(
+        Request{.paths = {fixture("cases/shared-static-plus-dynamic")}, .settings = {.architectures = {{80}, {90}}}}));
+    REQUIRE(findings.size() == 1);
+    CHECK_THAT(findings[0].message, mentions("232,432 on sm_90"));
+}

@@ -83,4 +83,38 @@ TEST_CASE("a variable leads to its source, its readers and its proven cure", "[w
     CHECK(user.find<QTableWidget>("Comparison").item(0, 3)->text().toStdString() == "-2,560");
 }
 
+TEST_CASE("selecting a kernel lights what it reads, and its findings lead to its figures", "[window][explain][toolkit]")
+{
+    const TempFolder temp;
+    const std::string source = temp.write("a.cu", R"(__constant__ int near[4000], far[3000];
+        __device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+        __global__ void first(int* p) { *p = fib(near[*p]); }
+        __global__ void second(int* p) { *p = far[*p]; })");
+    Driver user({analyze, runsBuildScripts, installedToolkits});
+    user.drop({source});
+    user.waitUntilIdle();
+    const auto colourOf = [&](const std::string& tile) {
+        return user.find<TreemapWidget>().grab().toImage().pixel(user.tile(tile));
+    };
+    const QRgb lit = colourOf("far");
+
+    auto& findings = user.find<QListWidget>("Findings");
+    emit findings.itemActivated(findings.item(0));
+    CHECK_THAT(textOf(user, "Stack"), mentions("fib is recursive"));
+    CHECK_THAT(user.find<QTextBrowser>("Details").toPlainText().toStdString(), mentions("__global__ void first"));
+    user.trigger("Choose Editor…");
+    auto& editor = user.find<QInputDialog>();
+    editor.setTextValue("touch %f.%l");
+    editor.accept();
+    user.trigger("Open in Editor");
+    CHECK(eventually([&] { return std::filesystem::exists(source + ".3"); }));
+
+    user.clickTab("Pages", "Constant");
+    CHECK(textOf(user, "Lit for") == "In colour: the 1 variable that first reads, 16,000 bytes.");
+    CHECK(colourOf("near") == lit);
+    CHECK(colourOf("far") != lit);
+    user.click("Show All");
+    CHECK(colourOf("far") == lit);
+}
+
 } // namespace cuatlas::test

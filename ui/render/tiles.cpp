@@ -63,12 +63,12 @@ void paintPastLimit(QPainter& painter, const QRectF& face, double share)
     paintOverflow(painter, part);
 }
 
-void paintSolid(QPainter& painter, const Tree& tree, const Tile& tile, const Theme& theme)
+void paintSolid(QPainter& painter, const Tree& tree, const Tile& tile, const Theme& theme, bool dimmed)
 {
     const QRectF face = faceOf(tile);
     QColor fill = theme.colorOf(tile.category);
-    if (tile.shape == Tile::Shape::Fold) {
-        fill = mixed(fill, theme.surface, 0.5F);
+    if (tile.shape == Tile::Shape::Fold || dimmed) {
+        fill = dimmed ? mixed(theme.surface, theme.muted, 0.22F) : mixed(fill, theme.surface, 0.5F);
         painter.setPen(Qt::NoPen);
         painter.setBrush(fill);
         painter.drawRoundedRect(face, cornerRadius, cornerRadius);
@@ -118,10 +118,15 @@ std::vector<Tile> tilesFor(const Tree& tree, const Zoom& zoom, const QRectF& bou
                   {.heading = headingHeight(font)});
 }
 
-void paintTiles(QPainter& painter, const Tree& tree, const std::vector<Tile>& tiles, const Theme& theme)
+void paintTiles(QPainter& painter, const Tree& tree, const std::vector<Tile>& tiles, const Theme& theme,
+                const std::function<bool(const Tile&)>& dimmed)
 {
-    for (const Tile& tile : tiles)
-        (tile.shape == Tile::Shape::Frame ? paintFrame : paintSolid)(painter, tree, tile, theme);
+    for (const Tile& tile : tiles) {
+        if (tile.shape == Tile::Shape::Frame)
+            paintFrame(painter, tree, tile, theme);
+        else
+            paintSolid(painter, tree, tile, theme, dimmed && tile.category != Category::Free && dimmed(tile));
+    }
 }
 
 void paintLegend(QPainter& painter, const QRectF& rect, const Tree& tree, const Theme& theme)

@@ -3,6 +3,8 @@
 #include "core/treemap/layout.h"
 #include "ui/render/drawing.h"
 
+#include <functional>
+
 namespace cuatlas {
 
 QRectF toQRect(const Rect& rect);
@@ -10,7 +12,9 @@ QRectF toQRect(const Rect& rect);
 /// The layout whose headings suit `font`.
 std::vector<Tile> tilesFor(const Tree& tree, const Zoom& zoom, const QRectF& bounds, const QFont& font);
 
-void paintTiles(QPainter& painter, const Tree& tree, const std::vector<Tile>& tiles, const Theme& theme);
+/// A tile that is `dimmed` loses its colour and keeps its label.
+void paintTiles(QPainter& painter, const Tree& tree, const std::vector<Tile>& tiles, const Theme& theme,
+                const std::function<bool(const Tile&)>& dimmed = {});
 
 /// One line of what the tree's colours and patterns mean.
 void paintLegend(QPainter& painter, const QRectF& rect, const Tree& tree, const Theme& theme);

@@ -114,6 +114,16 @@ void Preferences::setTheme(ThemeChoice theme)
     m_file.setValue("theme", themeNames().at(int(theme)));
 }
 
+QString Preferences::editor() const
+{
+    return m_file.value("editor").toString();
+}
+
+void Preferences::setEditor(const QString& command)
+{
+    m_file.setValue("editor", command);
+}
+
 QByteArray Preferences::layout(const QString& part) const
 {
     return m_file.value("layout/" + part).toByteArray();

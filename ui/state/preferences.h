@@ -26,6 +26,10 @@ public:
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
 
+    /// The command that opens a source file; empty where none was chosen.
+    QString editor() const;
+    void setEditor(const QString& command);
+
     /// The saved state of a window or splitter.
     QByteArray layout(const QString& part) const;
     void setLayout(const QString& part, const QByteArray& state);

@@ -21,18 +21,26 @@ Gauge gaugeFor(const Survey& survey, const MapSpec& spec)
 
     if (std::ranges::any_of(gauges, shown))
         std::erase_if(gauges, std::not_fn(shown));
-    else if (!spec.place.kernel || gauges.empty() || spec.space == Space::Global)
+    else if (!spec.place.kernel || gauges.empty() || spec.space == Space::Global || spec.role == Role::User)
         return constantGauge(snapshot, spec.place.module);
     return *std::ranges::max_element(gauges, {}, &Gauge::fullness);
 }
 
-/// The bank that a place is best known by: the one that overflows, or else the user's or the parameters.
+/// The bank that a place is best known by: the one that overflows, or else the user's. A kernel that is not known to
+/// read from that shows its parameters.
 Role firstBankAt(const Snapshot& snapshot, const Place& place)
 {
     for (const Gauge& gauge : gaugesAt(snapshot, place))
         if (gauge.fit() == Fit::Over && gauge.role != Role::StaticShared)
             return gauge.role;
-    return place.kernel ? Role::Parameters : Role::User;
+    const Module& module = snapshot.modules[place.module];
+    const auto isRead = [&](const Allocation& variable) {
+        const auto& readers = variable.provenance().readBy;
+        return readers && std::ranges::count(*readers, module.kernels[*place.kernel].symbol) > 0;
+    };
+    const bool showsBank =
+        !place.kernel || (module.userBank() && std::ranges::any_of(module.userBank()->allocations, isRead));
+    return showsBank ? Role::User : Role::Parameters;
 }
 
 MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space)
@@ -52,6 +60,12 @@ View::View(Document& document) : m_document(document)
 std::optional<Arch> View::arch() const
 {
     return m_survey ? m_survey->moduleAt(m_spec.place).arch : std::nullopt;
+}
+
+bool View::isDimmed(const Allocation& allocation) const
+{
+    const auto& readers = allocation.provenance().readBy;
+    return !m_reader.empty() && readers && std::ranges::count(*readers, m_reader) == 0;
 }
 
 void View::setReader(std::string kernel)
@@ -112,8 +126,16 @@ void View::setSearch(std::string search)
 void View::reveal(const Place& place, Role role, std::string symbol)
 {
     m_symbolToSelect = std::move(symbol);
+    if (!place.kernel)
+        m_reader.clear();
     show(mapOf(place, role));
     emit revealed();
+}
+
+void View::revealThreadCosts(const Place& kernel)
+{
+    setPlace(kernel);
+    emit threadCostsWanted();
 }
 
 void View::zoomTo(const Zoom& zoom)

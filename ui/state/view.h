@@ -38,6 +38,8 @@ public:
 
     /// The symbol of the kernel whose reads are lit on the map; empty for none.
     const std::string& reader() const { return m_reader; }
+    /// Whether that kernel is known not to read it.
+    bool isDimmed(const Allocation& allocation) const;
     Document& document() { return m_document; }
 
     void setReader(std::string kernel);
@@ -51,6 +53,9 @@ public:
     void setSearch(std::string search);
     /// Brings the map of `role` at `place` to the front, with the allocation of `symbol` selected.
     void reveal(const Place& place, Role role, std::string symbol = {});
+
+    /// Selects the kernel, and asks for the page with its registers and stack, which have no map.
+    void revealThreadCosts(const Place& kernel);
 
     void zoomTo(const Zoom& zoom);
     void zoomOut();
@@ -67,6 +72,7 @@ signals:
     void selectionChanged();
     void readerChanged();
     void revealed();
+    void threadCostsWanted();
 
 private:
     void follow(bool fresh);

@@ -130,7 +130,7 @@ void BottomPane::follow()
     std::optional<Tab> calledFor;
     if (std::ranges::count(problems, Unread::Cause::BuildFailed, &Unread::cause) > 0)
         calledFor = Problems;
-    else if (survey && !survey->findings.empty())
+    else if (survey && !survey->findings.empty() && survey->findings.front().severity != Severity::Note)
         calledFor = Findings;
     if (std::exchange(m_calledFor, calledFor) == calledFor)
         return;

@@ -7,6 +7,15 @@
 #include <QTableWidget>
 
 namespace cuatlas {
+namespace {
+
+Qt::Alignment alignmentOf(int column)
+{
+    const bool isFigure = comparisonHeadings()[std::size_t(column)].ends_with("free");
+    return Qt::AlignVCenter | (isFigure ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+} // namespace
 
 ComparePage::ComparePage(const Document& document)
     : m_document(document), m_table(new QTableWidget), m_compare(new QPushButton)
@@ -20,7 +29,10 @@ ComparePage::ComparePage(const Document& document)
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_table->horizontalHeader()->setStretchLastSection(true);
     m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
+    m_table->setWordWrap(false);
+    for (int column = 0; column < m_table->columnCount(); ++column)
+        m_table->horizontalHeaderItem(column)->setTextAlignment(alignmentOf(column));
     m_table->setShowGrid(false);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -81,8 +93,8 @@ void ComparePage::fill(const std::vector<ComparisonRow>& rows)
             auto* item = new QTableWidgetItem(qs(cell));
             if (rows[index].fit == Fit::Over)
                 item->setForeground(Theme::current().over);
-            if (column == 3 || column == 4)
-                item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
+            item->setTextAlignment(alignmentOf(column));
+            item->setToolTip(tipHtml(cell));
             m_table->setItem(int(index), column++, item);
         }
     }

@@ -107,12 +107,32 @@ QString DetailsPane::link(const QString& html, std::function<void()> follow)
 
 void DetailsPane::openDeclaration()
 {
+    const MapPtr& map = m_view.map();
     const std::optional<NodeId> id = m_view.selected();
-    const Allocation* allocation = id ? m_view.map()->tree[*id].allocation : nullptr;
-    if (allocation == nullptr || allocation->provenance().file.empty())
-        return;
-    if (const QString error = openInEditor(allocation->provenance()); !error.isEmpty())
+    const Allocation* allocation = id ? map->tree[*id].allocation : nullptr;
+    if (allocation != nullptr && !allocation->provenance().file.empty()) {
+        open(allocation->provenance().file, allocation->provenance().line);
+    } else if (map && map->spec.place.kernel) {
+        const FunctionSource& source = map->survey->moduleAt(map->spec.place).kernels[*map->spec.place.kernel].source();
+        if (!source.file.empty())
+            open(source.file, source.line);
+    }
+}
+
+void DetailsPane::open(const std::string& file, int line)
+{
+    if (const QString error = openInEditor(qs(file), line); !error.isEmpty())
         m_view.document().addProblem({"Open in Editor", error.toStdString()});
+}
+
+QString DetailsPane::sourceHtml(const std::string& file, int line)
+{
+    const QString lines = declarationHtml(qs(file), line);
+    if (lines.isEmpty())
+        return {};
+    return heading(tr("Source")) + spaced(lines) +
+           paragraph(link(tr("Open in the editor (F4)"), [this, file, line] { open(file, line); }),
+                     Theme::current().text, 3);
 }
 
 void DetailsPane::changeEvent(QEvent* event)
@@ -154,9 +174,7 @@ QString DetailsPane::selectionHtml(const Map& map)
     std::erase_if(facts, [&](const Fact& fact) { return hasReaders && fact.label == "Read by"; });
     QString html = heading(tr("Selected")) + title(node.name, node.wholeName) + spaced(factsHtml(facts));
     const QColor& ink = Theme::current().text;
-    if (const QString source = declarationHtml(declared); !source.isEmpty())
-        html += heading(tr("Source")) + spaced(source) +
-                paragraph(link(tr("Open in the editor (F4)"), [this] { openDeclaration(); }), ink, 3);
+    html += sourceHtml(declared.file, declared.line);
     if (!hasReaders)
         return html;
     html += heading(tr("Read by"));
@@ -171,7 +189,9 @@ QString DetailsPane::selectionHtml(const Map& map)
 
 QString DetailsPane::readsHtml(const Map& map)
 {
-    const std::string& kernel = m_view.reader();
+    const std::optional<std::size_t> selected = map.spec.place.kernel;
+    const std::string& kernel =
+        selected ? map.survey->moduleAt(map.spec.place).kernels[*selected].symbol : m_view.reader();
     if (kernel.empty())
         return {};
     const Theme& theme = Theme::current();
@@ -185,8 +205,8 @@ QString DetailsPane::readsHtml(const Map& map)
             known &= readers || (variable.kind != AllocationKind::Variable && variable.kind != AllocationKind::Unknown);
             if (!readers || std::ranges::count(*readers, kernel) == 0 || ++read > mostLinks)
                 continue;
-            const auto reveal = [this, place, role = region.role, symbol = variable.symbol] {
-                m_view.reveal(place, role, symbol);
+            const auto reveal = [this, from = map.spec.place, role = region.role, symbol = variable.symbol] {
+                m_view.reveal(role == Role::Addresses || role == Role::Other ? Place{from.module} : from, role, symbol);
             };
             rows += paragraph(link(escaped(shortName(variable.symbol)), reveal) + " " + shortBytes(variable.size),
                               theme.muted, 2);
@@ -199,10 +219,6 @@ QString DetailsPane::readsHtml(const Map& map)
             known ? tr("None of the module's variables.")
                   : tr("The readers of some variables are not known: that takes the PTX or the objects of the link."),
             theme.muted, 2);
-    if (!map.spec.place.kernel)
-        rows += paragraph(tr("What it does not read is dimmed.") + " " +
-                              link(tr("Show all"), [this] { m_view.setReader({}); }),
-                          theme.muted);
     return heading(tr("What it reads")) + (map.spec.place.kernel ? QString() : title(shortName(kernel), {})) + rows;
 }
 
@@ -213,7 +229,8 @@ QString DetailsPane::kernelHtml(const Map& map)
         return {};
     const Function& kernel = map.survey->moduleAt(place).kernels[*place.kernel];
     return heading(tr("Kernel")) + title(shortName(kernel.symbol), demangled(kernel.symbol)) +
-           spaced(factsHtml(withProbeFacts(factsOf(kernel), map.snapshot(), place))) + gaugesHtml(map, place);
+           spaced(factsHtml(withProbeFacts(factsOf(kernel), map.snapshot(), place))) + gaugesHtml(map, place) +
+           sourceHtml(kernel.source().file, kernel.source().line);
 }
 
 QString DetailsPane::moduleHtml(const Map& map)

@@ -21,7 +21,9 @@ private:
     QString selectionHtml(const Map& map);
     QString readsHtml(const Map& map);
     QString link(const QString& html, std::function<void()> follow);
+    QString sourceHtml(const std::string& file, int line);
     void openDeclaration();
+    void open(const std::string& file, int line);
     QString kernelHtml(const Map& map);
     QString moduleHtml(const Map& map);
     QString gaugesHtml(const Map& map, const Place& place);

@@ -13,6 +13,7 @@
 #include "ui/widgets/pages.h"
 #include "ui/widgets/settings_dialog.h"
 #include "ui/widgets/sidebar.h"
+#include "ui/widgets/source_view.h"
 #include "ui/widgets/welcome_page.h"
 
 #include <QActionGroup>
@@ -89,10 +90,12 @@ void MainWindow::makeWidgets()
     m_pages = new Pages(m_view);
     m_device = new DevicePage(m_document);
     m_pages->addPage(tr("Device"), m_device);
-    m_pages->addPage(tr("Occupancy"), new OccupancyPage(m_view));
+    auto* occupancy = new OccupancyPage(m_view);
+    m_pages->addPage(tr("Occupancy"), occupancy);
+    connect(&m_view, &View::threadCostsWanted, this, [this, occupancy] { m_pages->showPage(occupancy); });
+    m_details = new DetailsPane(m_view);
     m_pages->addPage(tr("Compare"), new ComparePage(m_document));
-    QWidget* workspace =
-        splitter("columns", Qt::Horizontal, {m_sidebar, m_pages, new DetailsPane(m_view)}, {260, 740, 280});
+    QWidget* workspace = splitter("columns", Qt::Horizontal, {m_sidebar, m_pages, m_details}, {260, 740, 280});
     m_bottom = new BottomPane(m_document, m_view);
 
     auto* middle = new QStackedWidget;
@@ -163,6 +166,9 @@ void MainWindow::makeViewMenu()
     menu->addSeparator();
     menu->addAction(tr("&Search"), QKeySequence::Find, m_sidebar, &Sidebar::focusSearch);
     menu->addAction(tr("Zoom &Out"), tr("Alt+Up"), &m_view, &View::zoomOut);
+
+    menu->addActions(m_details->actions());
+    menu->addAction(tr("Choose &Editor…"), this, [this] { chooseEditor(this); });
 
     QMenu* themes = menu->addMenu(tr("&Theme"));
     auto* group = new QActionGroup(themes);

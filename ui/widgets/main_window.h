@@ -48,6 +48,7 @@ private:
     QAction* m_export = nullptr;
     VerdictWidget* m_verdict = nullptr;
     Sidebar* m_sidebar = nullptr;
+    QWidget* m_details = nullptr;
     Pages* m_pages = nullptr;
     QWidget* m_device = nullptr;
     BottomPane* m_bottom = nullptr;

@@ -4,6 +4,7 @@
 #include "ui/widgets/allocation_table.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/map_path.h"
+#include "ui/widgets/reader_note.h"
 #include "ui/widgets/strip_widget.h"
 #include "ui/widgets/treemap_widget.h"
 #include "ui/widgets/what_if_bar.h"
@@ -54,11 +55,12 @@ MapPage::MapPage(View& view) : m_view(view)
     connect(imagine, &QPushButton::clicked, this,
             [=] { whatIf->menu()->popup(imagine->mapToGlobal(imagine->rect().bottomLeft())); });
     connect(&view, &View::specChanged, this,
-            [this, imagine] { imagine->setVisible(m_view.spec().role == Role::User); });
+            [this, imagine] { imagine->setVisible(WhatIfBar::canEdit(m_view.spec())); });
     QBoxLayout* path = row();
     path->addWidget(new MapPath(view), 1);
     path->addWidget(imagine);
     layout->addLayout(path);
+    layout->addWidget(new ReaderNote(view));
     layout->addWidget(treemap, 1);
     layout->addWidget(new StripWidget(view));
     layout->addLayout(makeFooter());

@@ -13,6 +13,24 @@
 #include <QValueAxis>
 
 namespace cuatlas {
+namespace {
+
+/// Empty for a kernel with no stack.
+std::string stackText(const Function& kernel, const SmLimits* sm)
+{
+    const std::string& recursive = kernel.source().recursesIn;
+    std::string text;
+    if (kernel.stackUnbounded)
+        text = "Its stack has no bound" + (recursive.empty() ? "." : ": " + shortName(recursive) + " is recursive.");
+    else if (kernel.stack.value_or(0) > 0)
+        text = "Its stack takes " + bytesText(*kernel.stack) + " for each thread" +
+               (sm != nullptr ? ", or " + grouped(*kernel.stack * Bytes(sm->threads)) + " for each SM." : ".");
+    if (kernel.spillStores.value_or(0) > 0)
+        text += " It spills " + bytesText(*kernel.spillStores) + " of registers.";
+    return std::string(trimmed(text));
+}
+
+} // namespace
 
 /// The share of resident warps over one quantity of the launch, with a dot where the launch is.
 class OccupancyChart : public ChartView {
@@ -63,7 +81,7 @@ private:
 
 OccupancyPage::OccupancyPage(const View& view)
     : m_view(view), m_kernel(new QComboBox), m_threads(new QSpinBox), m_dynamic(new QSpinBox), m_answer(plainLabel()),
-      m_steps(plainLabel({}, true)), m_byThreads(new OccupancyChart(tr("% by block size"), 256)),
+      m_steps(plainLabel({}, true)), m_stack(plainLabel()), m_byThreads(new OccupancyChart(tr("% by block size"), 256)),
       m_byShared(new OccupancyChart(tr("% by dynamic KiB"), 32))
 {
     m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -73,6 +91,7 @@ OccupancyPage::OccupancyPage(const View& view)
     m_dynamic->setRange(0, 256 << 10);
     m_dynamic->setSingleStep(1024);
     m_dynamic->setSuffix(" B");
+    m_stack->setAccessibleName(tr("Stack"));
     m_answer->setAccessibleName(tr("Blocks per SM"));
     m_answer->setFont(scaledFont(font(), 1.15, true));
 
@@ -93,7 +112,7 @@ OccupancyPage::OccupancyPage(const View& view)
     QBoxLayout* layout = column(this, {12, 10, 12, 8}, 8);
     layout->addLayout(kernel);
     layout->addLayout(choices);
-    for (QLabel* label : {m_answer, m_steps}) {
+    for (QLabel* label : {m_answer, m_steps, m_stack}) {
         label->setWordWrap(true);
         layout->addWidget(label);
     }
@@ -131,6 +150,8 @@ void OccupancyPage::refresh()
     const auto index = std::size_t(m_kernel->currentIndex());
     const Function* kernel = index < module.kernels.size() ? &module.kernels[index] : nullptr;
     const SmLimits* sm = smLimitsOf(module.arch);
+    m_stack->setText(kernel != nullptr ? qs(stackText(*kernel, sm)) : QString());
+    m_stack->setVisible(!m_stack->text().isEmpty());
     if (kernel == nullptr || sm == nullptr || !kernel->registers || !staticSharedOf(*kernel)) {
         m_answer->setText(kernel == nullptr ? tr("This module has no kernel.")
                           : sm == nullptr   ? tr("The limits of %1 are not known.").arg(qs(archLabel(module.arch)))

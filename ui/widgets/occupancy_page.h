@@ -32,6 +32,7 @@ private:
     QSpinBox* m_dynamic;
     QLabel* m_answer;
     QLabel* m_steps;
+    QLabel* m_stack;
     OccupancyChart* m_byThreads;
     OccupancyChart* m_byShared;
 };

@@ -50,7 +50,6 @@ void TreemapWidget::paintPicture()
     painter.setFont(font());
     if (m_tiles.empty())
         paintText(painter, rect(), qs(whyEmpty(map.snapshot(), map.spec)), theme.muted, Qt::AlignHCenter);
-    paintTiles(painter, map.tree, m_tiles, theme);
 
     const auto solid = [](const Tile& tile) { return tile.shape == Tile::Shape::Solid; };
     const auto found = [&](const Tile& tile) {
@@ -58,15 +57,11 @@ void TreemapWidget::paintPicture()
     };
     const auto unread = [&](const Tile& tile) {
         const Allocation* allocation = map.tree[tile.node].allocation;
-        return !m_view.reader().empty() && allocation != nullptr && allocation->provenance().readBy &&
-               std::ranges::count(*allocation->provenance().readBy, m_view.reader()) == 0;
+        return allocation != nullptr && m_view.isDimmed(*allocation);
     };
     const bool anyFound = std::ranges::any_of(m_tiles, found);
-    QColor veil = theme.surface;
-    veil.setAlphaF(0.7F);
-    for (const Tile& tile : m_tiles)
-        if (solid(tile) && ((anyFound && !found(tile)) || unread(tile)))
-            painter.fillRect(toQRect(tile.rect), veil);
+    paintTiles(painter, map.tree, m_tiles, theme,
+               [&](const Tile& tile) { return solid(tile) && ((anyFound && !found(tile)) || unread(tile)); });
 }
 
 void TreemapWidget::paintEvent(QPaintEvent*)

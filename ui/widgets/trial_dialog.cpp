@@ -35,8 +35,10 @@ TrialDialog::TrialDialog(const Document& document, const Finding& finding, QWidg
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     QPushButton* copy = buttons->addButton(tr("Copy Patch"), QDialogButtonBox::ActionRole);
     QPushButton* store = buttons->addButton(tr("Save Patch…"), QDialogButtonBox::ActionRole);
-    copy->setEnabled(false);
-    store->setEnabled(false);
+    for (QPushButton* button : {copy, store}) {
+        button->setEnabled(false);
+        button->setAutoDefault(false);
+    }
 
     QBoxLayout* layout = column(this, {16, 14, 16, 12}, 10);
     for (QLabel* label : {cure, outcome}) {
@@ -50,18 +52,21 @@ TrialDialog::TrialDialog(const Document& document, const Finding& finding, QWidg
     connect(copy, &QPushButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(qs(m_trial.patch)); });
     connect(store, &QPushButton::clicked, this, &TrialDialog::save);
 
-    m_job.start([request = document.request(), snapshot = document.realSurvey()->snapshot,
-                 finding](const std::stop_token& stop) { return tryCure(request, *snapshot, finding, stop); },
-                [=, this](const Trial& trial) {
-                    m_trial = trial;
-                    progress->hide();
-                    outcome->setText(qs(trial.summary));
-                    setStyleFlag(outcome, "grave", !trial.proven);
-                    text->setPlainText(qs(trimmed(trial.patch + trialText(trial).substr(trial.summary.size()))));
-                    copy->setEnabled(!trial.patch.empty());
-                    store->setEnabled(!trial.patch.empty());
-                    emit tried(qs(trial.summary));
-                });
+    m_job.start(
+        [request = document.request(), snapshot = document.realSurvey()->snapshot,
+         finding](const std::stop_token& stop) { return tryCure(request, *snapshot, finding, stop); },
+        [=, this](const Trial& trial) {
+            m_trial = trial;
+            progress->hide();
+            outcome->setText(qs(trial.summary));
+            setStyleFlag(outcome, "grave", !trial.proven);
+            const std::string details = trialText(trial).substr(trial.summary.size());
+            text->setPlainText(qs(trimmed(trial.proven ? trial.patch + details : details + "\n" + trial.patch)));
+            (trial.proven && !trial.patch.empty() ? copy : buttons->button(QDialogButtonBox::Close))->setDefault(true);
+            copy->setEnabled(!trial.patch.empty());
+            store->setEnabled(!trial.patch.empty());
+            emit tried(qs(trial.summary));
+        });
 }
 
 void TrialDialog::save()

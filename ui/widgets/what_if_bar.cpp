@@ -44,26 +44,35 @@ const Allocation* WhatIfBar::selectedVariable() const
 {
     const std::optional<NodeId> id = m_view.selected();
     const Node* node = id ? &m_view.map()->tree[*id] : nullptr;
-    const bool editable = node != nullptr && node->allocation != nullptr && node->region->role == Role::User &&
-                          !node->allocation->symbol.empty();
+    const bool editable = node != nullptr && node->allocation != nullptr &&
+                          node->allocation->kind == AllocationKind::Variable && !node->allocation->symbol.empty();
     return editable ? node->allocation : nullptr;
+}
+
+Edit WhatIfBar::editOfSelection(Kind kind) const
+{
+    return editOf(kind, *selectedVariable(), m_view.map()->spec.space);
+}
+
+bool WhatIfBar::canEdit(const MapSpec& map)
+{
+    return map.role == Role::User || map.space == Space::Global || map.space == Space::Shared;
 }
 
 void WhatIfBar::makeMenu()
 {
-    QAction* move = m_menu->addAction(tr("Move to Global Memory"), this,
-                                      [this] { push(editOf(Kind::MoveToGlobal, *selectedVariable())); });
-    QAction* remove =
-        m_menu->addAction(tr("Remove"), this, [this] { push(editOf(Kind::Remove, *selectedVariable())); });
+    QAction* move =
+        m_menu->addAction(tr("Move to Global Memory"), this, [this] { push(editOfSelection(Kind::MoveToGlobal)); });
+    QAction* remove = m_menu->addAction(tr("Remove"), this, [this] { push(editOfSelection(Kind::Remove)); });
     QAction* resize = m_menu->addAction(tr("Resize…"), this, [this] {
-        Edit edit = editOf(Kind::Resize, *selectedVariable());
+        Edit edit = editOfSelection(Kind::Resize);
         edit.size = selectedVariable()->size;
-        askForSize(std::move(edit), tr("The variable's new size in bytes"));
+        askForSize(std::move(edit), tr("The new size of %1, in bytes").arg(qs(shortName(selectedVariable()->symbol))));
     });
     QMenu* types = m_menu->addMenu(tr("Change Element Type"));
     for (const ElementType& type : elementTypes()) {
         types->addAction(qs(type.name), this, [this, type] {
-            Edit edit = editOf(Kind::Retype, *selectedVariable());
+            Edit edit = editOfSelection(Kind::Retype);
             edit.size = type.size;
             edit.alignment = type.alignment;
             edit.type = type.name;
@@ -82,7 +91,8 @@ void WhatIfBar::makeMenu()
 
     const auto enable = [=, this] {
         const Allocation* variable = selectedVariable();
-        for (QAction* action : {move, remove, resize})
+        move->setEnabled(variable != nullptr && m_view.map()->spec.space == Space::Constant);
+        for (QAction* action : {remove, resize})
             action->setEnabled(variable != nullptr);
         types->setEnabled(variable != nullptr && elementCount(*variable));
         add->setEnabled(m_view.survey() && m_view.survey()->moduleAt(m_view.spec().place).userBank() != nullptr);
@@ -104,7 +114,7 @@ void WhatIfBar::askForSize(Edit edit, const QString& question)
     auto* dialog = new QInputDialog(window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("What If"));
-    dialog->setLabelText(question);
+    dialog->setLabelText("<p>" + question.toHtmlEscaped() + "</p>");
     dialog->setIntRange(1, int(largestImagined));
     dialog->setIntValue(int(edit.size));
     connect(dialog, &QInputDialog::intValueSelected, this, [this, edit = std::move(edit)](int size) mutable {
@@ -148,6 +158,7 @@ void WhatIfBar::refresh()
     const Kind kind = edits.front().kind;
     m_try->setVisible((kind == Kind::MoveToGlobal || kind == Kind::Remove) && !edits.front().file.empty() &&
                       std::ranges::count(edits, kind, &Edit::kind) == std::ssize(edits) &&
+                      std::ranges::count(edits, Space::Constant, &Edit::space) == std::ssize(edits) &&
                       m_view.survey()->moduleAt(m_view.spec().place).whatIf);
 }
 

@@ -16,12 +16,15 @@ class WhatIfBar : public QWidget {
 public:
     explicit WhatIfBar(View& view);
 
+    static bool canEdit(const MapSpec& map);
+
     /// The changes that can be imagined for the selected variable.
     QMenu* menu() const { return m_menu; }
 
 private:
-    /// Null unless a __constant__ variable is selected.
+    /// Null unless a variable is selected.
     const Allocation* selectedVariable() const;
+    Edit editOfSelection(Edit::Kind kind) const;
     void makeMenu();
     void push(Edit edit);
     void askForSize(Edit edit, const QString& question);

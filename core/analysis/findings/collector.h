@@ -17,6 +17,8 @@ struct Candidate {
     /// With the place and the cost, what makes it the same finding on another architecture.
     std::string subject;
     std::function<void(Finding&)> describe;
+    /// Where its figures differ on the other architectures, what to say of those.
+    std::string (*describeOn)(const Candidate&, const std::vector<std::optional<Arch>>&) = nullptr;
 };
 
 using Candidates = std::vector<Candidate>;

@@ -50,7 +50,8 @@ std::vector<Declared> declarationsIn(const Region& region)
 
 bool isUnread(const Allocation* variable)
 {
-    return variable->provenance().readBy && variable->provenance().readBy->empty();
+    const Provenance& known = variable->provenance();
+    return known.readBy && known.readBy->empty() && !known.hostTakesAddress && !known.namedInSkippedCode;
 }
 
 /// The cures for the __constant__ bank of one module, with what each frees by the toolchain's layout rules.
@@ -86,9 +87,12 @@ public:
     void cureByDeleting(const std::vector<const Declared*>& variables, Finding& finding) const
     {
         setRemedy(Remedy::Delete, Edit::Kind::Remove, variables, finding);
-        finding.cure = fmt::format("Delete {}, and any host code that fills {}. Where host code passes the address to "
-                                   "a kernel, or an architecture that is not mapped reads it, use __device__ instead.",
-                                   someNames(finding.symbols), variables.size() == 1 ? "it" : "them");
+        finding.cure = fmt::format("Delete {}, and any host code that fills {}.", someNames(finding.symbols),
+                                   variables.size() == 1 ? "it" : "them");
+        // Without the sources, neither of these can be ruled out.
+        if (m_snapshot.toolkit.empty() || finding.file.empty())
+            finding.cure += " Where host code passes the address to a kernel, or an architecture that is not mapped "
+                            "reads it, use __device__ instead.";
     }
 
     void cureByMoving(const std::vector<const Declared*>& variables, Finding& finding) const

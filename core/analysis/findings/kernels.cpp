@@ -17,6 +17,28 @@ namespace {
 /// What a new context has already reserved for each thread.
 constexpr Bytes defaultStack = 1024;
 
+/// The cost of a note on dynamic shared memory is the kernel's static size.
+std::string optInElsewhere(const Candidate& note, const std::vector<std::optional<Arch>>& others)
+{
+    std::vector<std::string> figures;
+    figures.reserve(others.size());
+    for (const std::optional<Arch>& arch : others)
+        figures.push_back(fmt::format("{} on {}", grouped(smLimitsOf(arch)->sharedOptIn - note.cost), archLabel(arch)));
+    return figures.empty() ? "" : fmt::format(" With opt-in it is {}.", listed(figures));
+}
+
+std::string whyUnbounded(const Module& module, const Function& kernel)
+{
+    const std::string& recursive = kernel.source().recursesIn;
+    if (recursive.empty())
+        return "the toolchain cannot work one out, as with recursion";
+    std::string text = shortName(recursive) + " is recursive";
+    const auto function = std::ranges::find(module.deviceFunctions, recursive, &Function::symbol);
+    if (function != module.deviceFunctions.end() && function->frame)
+        text += fmt::format(", and takes {} for each level", bytesText(*function->frame));
+    return text;
+}
+
 class KernelCosts {
 public:
     KernelCosts(const Snapshot& snapshot, const Place& place, Candidates& found)
@@ -28,13 +50,16 @@ public:
     void findStack()
     {
         if (m_kernel.stackUnbounded)
-            return add("unbounded-stack", Severity::Warning, Role::Stack, defaultStack, [](const std::string& who) {
-                return Words{fmt::format("The stack of {} has no bound that the toolchain can work out, as with "
-                                         "recursion. A figure of 0 in the cubin does not mean that it needs none.",
-                                         who),
-                             "Turn the recursion into a loop over an array of fixed size, or raise cudaLimitStackSize "
-                             "to cover the deepest call."};
-            });
+            return add(
+                "unbounded-stack", Severity::Warning, Role::Stack, defaultStack,
+                [&module = m_module, &kernel = m_kernel](const std::string& who) {
+                    return Words{
+                        fmt::format("The stack of {} has no bound: {}. A figure of 0 in the cubin does not mean that "
+                                    "it needs none.",
+                                    who, whyUnbounded(module, kernel)),
+                        "Turn the recursion into a loop over an array of fixed size, or raise cudaLimitStackSize "
+                        "to cover the deepest call."};
+                });
         const Bytes stack = m_kernel.stack.value_or(m_kernel.frame.value_or(0));
         // With a probe, the device's own figure is a finding.
         if (stack <= defaultStack || stackAsDeviceMemory(m_snapshot, m_place).value_or(0) > 0)
@@ -96,33 +121,28 @@ public:
                                      who, bytesText(sharedWithoutOptIn - fixed), grouped(optIn), bytesText(fixed)),
                          "Subtract cudaFuncAttributes::sharedSizeBytes from the device's limit before you ask for it."};
         });
-        m_found.back().subject = std::to_string(optIn);
+        m_found.back().describeOn = optInElsewhere;
     }
 
-    /// No tool records the copy. A frame of just a large parameter's size is its trace.
     void findParameterCopy()
     {
-        constexpr Bytes smallest = 128;
-        constexpr Bytes slack = 16;
         const Region* bank = findRegion(m_kernel.regions, Role::Parameters);
-        const Bytes frame = m_kernel.frame.value_or(0);
-        if (bank == nullptr || m_module.debug || m_kernel.spillStores.value_or(0) > 0)
+        // With -G every parameter is copied.
+        if (bank == nullptr || m_module.debug)
             return;
-        const auto copied = std::ranges::find_if(bank->allocations, [&](const Allocation& one) {
-            return one.kind == AllocationKind::Parameter && one.size >= smallest && frame - one.size < slack;
-        });
-        if (copied == bank->allocations.end())
-            return;
-        const auto index = std::size_t(copied - bank->allocations.begin());
-        add("parameter-on-stack", Severity::Note, Role::Parameters, frame,
-            [=, &kernel = m_kernel](const std::string& who) {
-                return Words{
-                    fmt::format("{} seems to copy {} to every thread's stack: it has {}, and the frame has {}.", who,
-                                allocationNames(*bank, &kernel)[index].brief, bytesText(bank->allocations[index].size),
-                                grouped(frame)),
-                    "Declare the parameter const __grid_constant__, and do not write to it. If it is so already, the "
-                    "frame is a local array of the same size."};
-            });
+        const std::vector<std::size_t>& copied = m_kernel.source().copiedParameters;
+        std::size_t number = 0;
+        for (std::size_t index = 0; index < bank->allocations.size() && !copied.empty(); ++index) {
+            const Allocation& parameter = bank->allocations[index];
+            if (parameter.kind != AllocationKind::Parameter || std::ranges::count(copied, number++) == 0)
+                continue;
+            add("parameter-on-stack", Severity::Note, Role::Parameters, parameter.size,
+                [=, size = parameter.size, &kernel = m_kernel](const std::string& who) {
+                    return Words{fmt::format("{} copies {}, of {}, to every thread's stack.", who,
+                                             allocationNames(*bank, &kernel)[index].brief, bytesText(size)),
+                                 "Declare the parameter const __grid_constant__, and do not write to it."};
+                });
+        }
     }
 
     void findFullRegions()

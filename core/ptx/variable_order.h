@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/placement.h"
 #include "core/model/symbol_graph.h"
 
 namespace cuatlas {
@@ -13,20 +14,12 @@ struct CompileMode {
     bool debug = false;
 };
 
-/// Variables laid one after another, each at the next multiple of its alignment.
-struct Placement {
-    std::vector<Allocation> allocations;
-    Bytes end = 0;
-    Bytes alignment = 1;
-
-    void append(Allocation allocation);
-    void append(const SymbolGraph& graph, const std::vector<SymbolIndex>& order);
-    /// Adds padding up to the next multiple.
-    void roundUp(Bytes multiple);
-};
-
-/// By alignment descending, then size ascending, with ties in the order that NVIDIA's own merge sort leaves them.
+/// As `packsBefore`, with ties in the order that NVIDIA's own merge sort leaves them.
 std::vector<SymbolIndex> sortedForPacking(const SymbolGraph& graph, const std::vector<SymbolIndex>& variables);
+
+Linkage linkageOf(Binding binding);
+
+void appendAll(Placement& placement, const SymbolGraph& graph, const std::vector<SymbolIndex>& order);
 
 /// The variables of one kind in a PTX file, where ptxas puts them.
 Placement placeVariables(const SymbolGraph& graph, Symbol::Kind kind, const CompileMode& mode);

@@ -1,27 +1,13 @@
-#include "core/ptx/placement.h"
+#include "core/ptx/variable_order.h"
 
 #include <algorithm>
 
 namespace cuatlas {
 
-void Placement::append(Allocation allocation)
-{
-    allocation.offset = alignUp(end, allocation.alignment);
-    end = allocation.end();
-    alignment = std::max<Bytes>(alignment, allocation.alignment);
-    allocations.push_back(std::move(allocation));
-}
-
-void Placement::append(const SymbolGraph& graph, const std::vector<SymbolIndex>& order)
+void appendAll(Placement& placement, const SymbolGraph& graph, const std::vector<SymbolIndex>& order)
 {
     for (const SymbolIndex index : order)
-        append(allocationOf(graph[index], 0));
-}
-
-void Placement::roundUp(Bytes multiple)
-{
-    if (const Bytes padding = alignUp(end, multiple) - end; padding > 0)
-        append({.kind = AllocationKind::Padding, .origin = Origin::Toolchain, .size = padding});
+        placement.append(allocationOf(graph[index], 0));
 }
 
 std::vector<SymbolIndex> sortedForPacking(const SymbolGraph& graph, const std::vector<SymbolIndex>& variables)
@@ -34,10 +20,7 @@ std::vector<SymbolIndex> sortedForPacking(const SymbolGraph& graph, const std::v
         halves[i % 2].push_back(variables[i]);
     std::vector<SymbolIndex> sorted(variables.size());
     std::ranges::merge(sortedForPacking(graph, halves[0]), sortedForPacking(graph, halves[1]), sorted.begin(),
-                       [&](SymbolIndex a, SymbolIndex b) {
-                           return std::pair(graph[b].alignment, graph[a].size) <
-                                  std::pair(graph[a].alignment, graph[b].size);
-                       });
+                       [&](SymbolIndex a, SymbolIndex b) { return packsBefore(graph[a], graph[b]); });
     return sorted;
 }
 
@@ -50,22 +33,27 @@ Placement placeVariables(const SymbolGraph& graph, Symbol::Kind kind, const Comp
     std::stable_partition(order.begin(), order.end(),
                           [&](SymbolIndex index) { return graph[index].binding != Binding::Local; });
 
-    // The rule changed somewhere between 12.2 and 12.9. A release in between is given that of the nearer one.
-    const bool oldRule = mode.toolkit != 0 && mode.toolkit < 125;
-    const bool repacked = mode.relocatable || mode.debug;
-    if (kind != Symbol::Kind::Constant || (repacked && !oldRule))
+    const bool reordered = mode.relocatable || mode.debug;
+    if (kind != Symbol::Kind::Constant || (reordered && packsConstants(mode.toolkit)))
         order = sortedForPacking(graph, order);
-    else if (repacked)
+    else if (reordered)
         std::ranges::reverse(order);
 
     Placement placement;
-    placement.append(graph, order);
+    appendAll(placement, graph, order);
     return placement;
 }
 
 bool rulesAreKnown(ToolkitVersion toolkit)
 {
     return toolkit == 0 || toolkit == 122 || toolkit >= 129;
+}
+
+Linkage linkageOf(Binding binding)
+{
+    if (binding == Binding::Weak)
+        return Linkage::Weak;
+    return binding == Binding::Global ? Linkage::External : Linkage::Internal;
 }
 
 } // namespace cuatlas

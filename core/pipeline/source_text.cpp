@@ -1,0 +1,79 @@
+#include "core/pipeline/source_text.h"
+
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+namespace cuatlas {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view blanks = " \t\r\n";
+
+/// Where what starts at `at` ends, if it is not code.
+std::size_t endOfNonCode(std::string_view text, std::size_t at)
+{
+    const std::string_view rest = text.substr(at);
+    if (at == 0 && rest.starts_with("\xEF\xBB\xBF"))
+        return 3;
+    if (rest.starts_with("/*"))
+        return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
+    const bool quoted = rest[0] == '"' || (rest[0] == '\'' && (at == 0 || !isWordCharacter(text[at - 1])));
+    if (!quoted && rest[0] != '#' && !rest.starts_with("//"))
+        return at;
+    std::size_t end = at + 1;
+    while (end < text.size() && text[end] != '\n' && !(quoted && text[end] == rest[0]))
+        end += text[end] != '\\' ? 1 : text.substr(end + 1).starts_with("\r\n") ? 3 : 2;
+    return std::min(end + 1, text.size());
+}
+
+} // namespace
+
+std::vector<std::string> sourcesOf(const Snapshot& snapshot)
+{
+    // The dependencies also hold folders, and the libraries of a link.
+    std::vector<std::string> sources = snapshot.dependencies;
+    std::erase_if(sources, [](const std::string& path) {
+        std::error_code ignored;
+        return !fs::path(path).is_absolute() || !fs::is_regular_file(path, ignored) || path.ends_with(".a") ||
+               path.ends_with(".o") || contains(fs::path(path).filename().string(), ".so");
+    });
+    return sources;
+}
+
+std::string codeOf(const std::string& text)
+{
+    std::string code = text;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = endOfNonCode(text, at);
+        for (std::size_t index = at; index < end; ++index)
+            code[index] = text[index] == '\n' ? '\n' : ' ';
+        at = std::max(end, at + 1);
+    }
+    return code;
+}
+
+bool isWordCharacter(char character)
+{
+    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
+
+std::size_t findWord(std::string_view text, std::string_view word, std::size_t from)
+{
+    for (std::size_t at = text.find(word, from); at != npos; at = text.find(word, at + 1))
+        if ((at == 0 || !isWordCharacter(text[at - 1])) &&
+            (at + word.size() == text.size() || !isWordCharacter(text[at + word.size()])))
+            return at;
+    return npos;
+}
+
+std::size_t statementStart(std::string_view code, std::size_t at)
+{
+    return code.find_first_not_of(blanks, code.find_last_of(";{}", at) + 1);
+}
+
+} // namespace cuatlas

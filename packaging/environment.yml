@@ -1,0 +1,26 @@
+# All that builds and tests cuatlas with no root. packaging/conda-build uses it.
+name: cuatlas
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=14
+  # The oldest glibc that Qt runs on, so that the tarball runs on old clusters too.
+  - sysroot_linux-64=2.28
+  - cmake
+  - ninja
+  - pkg-config
+  - patchelf
+  - qt6-main
+  - qt6-charts
+  - libgl-devel
+  - fmt
+  - nlohmann_json
+  - tomlplusplus
+  - libzip
+  - elfutils
+  - zlib
+  - zstd
+  - zstd-static
+  - lz4-c
+  - catch2>=3
