@@ -25,6 +25,7 @@ public:
     bool has(const QString& option) const { return m_parser.isSet(option); }
     std::string value(const QString& option) const { return m_parser.value(option).toStdString(); }
     QStringList values(const QString& option) const { return m_parser.values(option); }
+    QStringList paths() const { return m_parser.positionalArguments(); }
 
     /// Reads standard input where a path is "-".
     Request request() const;

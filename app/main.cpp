@@ -1,3 +1,4 @@
+#include "check_command.h"
 #include "command_line.h"
 #include "compare_command.h"
 #include "probe_command.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::string_view usage = R"(Usage: cuatlas [OPTION...] [PATH...]     Open the window
        cuatlas report PATH...            Write the map as text, JSON or a picture
+       cuatlas check PATH...             Fail past a limit or a budget
        cuatlas what-if EDIT... PATH...   Predict the map after a change
        cuatlas try PATH...               Compile a cure on a copy, and print its patch
        cuatlas compare PATH...           Headroom for each toolkit and architecture
@@ -33,7 +35,9 @@ bool hasDisplay()
 
 int openWindow(int& argc, char** argv, const QStringList& words)
 {
-    const CommandLine line(words, {{"version", "Print the version"}});
+    const CommandLine line(words, {{"baseline", "Show what has changed since PATH", "PATH"},
+                                   {"budget", "The budgets; by default the nearest cuatlas.toml", "FILE"},
+                                   {"version", "Print the version"}});
     if (line.has("help")) {
         line.printHelp(usage);
         return Succeeded;
@@ -52,7 +56,7 @@ int openWindow(int& argc, char** argv, const QStringList& words)
     Request request = line.request();
     if (const ProbePtr probe = takeStoredProbe(line, request))
         request.paths.push_back(probe->storedIn);
-    return runWindow(argc, argv, request, line.has("example"));
+    return runWindow(argc, argv, request, {line.has("example"), line.value("baseline"), line.value("budget")});
 }
 
 int run(int& argc, char** argv)
@@ -62,6 +66,8 @@ int run(int& argc, char** argv)
         words << QString::fromUtf8(argv[index]);
     if (words.value(0) == "report")
         return runReport(argc, argv, words.mid(1));
+    if (words.value(0) == "check")
+        return runCheck(argc, argv, words.mid(1));
     if (words.value(0) == "what-if")
         return runWhatIf(argc, argv, words.mid(1));
     if (words.value(0) == "try")

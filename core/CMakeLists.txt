@@ -10,6 +10,9 @@ cuatlas_component(toolchain USES cuatlas_project Qt6::Core PRIVATE nlohmann_json
     PRECOMPILE <QDir> <QProcess> <QDateTime> <filesystem> <fmt/core.h>)
 target_compile_definitions(cuatlas_toolchain PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 cuatlas_component(report USES cuatlas_analysis PRIVATE cuatlas_probe nlohmann_json::nlohmann_json)
+cuatlas_component(budget USES cuatlas_analysis
+    PRIVATE cuatlas_project cuatlas_report Qt6::Core nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+target_compile_definitions(cuatlas_budget PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 
 cuatlas_component(pipeline USES cuatlas_analysis
     PRIVATE PkgConfig::dw cuatlas_binary cuatlas_ptx cuatlas_log cuatlas_probe cuatlas_report cuatlas_toolchain Threads::Threads

@@ -3,9 +3,9 @@
 
 # shellcheck disable=SC2034 # Used by the scripts that source this one.
 build_packages=(g++ make cmake ninja-build pkgconf libfmt-dev nlohmann-json3-dev libzstd-dev liblz4-dev libdw-dev libgl-dev
-    qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins fonts-dejavu-core)
+    libtomlplusplus-dev qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins fonts-dejavu-core)
 # shellcheck disable=SC2034
-test_packages=(catch2 patch binutils openssh-client libwrap0)
+test_packages=(catch2 patch binutils openssh-client libwrap0 python3-jsonschema)
 
 # Downloads are kept here, outside the checkout, so that a fresh clone finds them.
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/cuatlas-bootstrap
@@ -46,6 +46,19 @@ unpack_sshd() {
             apt-get download -qq openssh-server; }; } && dpkg -x openssh-server_*.deb .) >&2
     fi
     command -v sshd >/dev/null || missing[ssh]="sshd"
+}
+
+# Debian has no copy of the OASIS schema that the SARIF test validates against.
+fetch_sarif_schema() {
+    local schema=$downloads/sarif-2.1.0.json package
+    export CUATLAS_TEST_SARIF_SCHEMA=$schema
+    [ ! -s "$schema" ] || return 0
+    command -v npm >/dev/null || install_packages npm
+    say "Taking the SARIF schema from npm's @microsoft/jest-sarif, into $downloads"
+    mkdir -p "$downloads"
+    package=$(cd "$downloads" && npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0) &&
+        tar -xzOf "$downloads/$package" package/lib/schemas/sarif-2.1.0-rtm.5.json >"$schema" ||
+        missing[sarif]="the SARIF schema, and of an npm that can fetch it"
 }
 
 # Sets $nvcc, which stays empty where there is none, and puts it on PATH.

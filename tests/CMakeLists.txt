@@ -23,7 +23,7 @@ function(cuatlas_test name folder)
 endfunction()
 
 cuatlas_test(pipeline pipeline cuatlas_pipeline cuatlas_analysis cuatlas_binary cuatlas_ptx)
-cuatlas_test(core core cuatlas_analysis cuatlas_treemap cuatlas_log cuatlas_ptx cuatlas_toolchain)
+cuatlas_test(core core cuatlas_analysis cuatlas_budget cuatlas_treemap cuatlas_log cuatlas_ptx cuatlas_toolchain)
 add_subdirectory(probe)
 cuatlas_test(ui ui cuatlas_stand_in cuatlas_widgets Qt6::Test)
 cuatlas_precompile(test-ui <QtWidgets> <QTest>)

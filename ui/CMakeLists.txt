@@ -2,7 +2,7 @@ qt_add_resources(resource_sources "${PROJECT_SOURCE_DIR}/resources/resources.qrc
 add_library(cuatlas_resources OBJECT ${resource_sources})
 
 cuatlas_component(state
-    USES cuatlas_analysis cuatlas_pipeline cuatlas_treemap Qt6::Core
+    USES cuatlas_analysis cuatlas_budget cuatlas_pipeline cuatlas_treemap Qt6::Core
     PRECOMPILE <QObject> <QSettings> <QTimer> <QDir> <functional> <thread>)
 # Nothing refers to the resources by symbol, so the linker would leave them behind in a static library.
 target_link_libraries(cuatlas_state INTERFACE $<TARGET_OBJECTS:cuatlas_resources>)

@@ -27,6 +27,23 @@ void paintPill(QPainter& painter, QRectF& line, const QString& text, const QColo
     line.setRight(pill.left() - 6);
 }
 
+/// A line at `x` under a notch, and hatching from there to `pastEnd`.
+void paintBudget(QPainter& painter, const QRectF& bar, qreal x, qreal pastEnd, const Theme& theme)
+{
+    constexpr qreal step = 5;
+    const qreal slant = bar.height() / 2;
+    painter.setPen(QPen(mixed(theme.nearlyFull, theme.surface, 0.6F), 1.5, Qt::SolidLine, Qt::FlatCap));
+    for (int index = 0; x + 2 + index * step + slant <= pastEnd; ++index)
+        painter.drawLine(QPointF(x + 2 + index * step, bar.bottom()), QPointF(x + 2 + index * step + slant, bar.top()));
+    const qreal notch = std::clamp(bar.height() / 2.5, 3.0, 5.0);
+    x = std::round(x);
+    painter.fillRect(QRectF(x - 1, bar.top(), 2, bar.height()), theme.text);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme.text);
+    painter.drawPolygon(
+        QPolygonF({{x - notch, bar.top() - notch}, {x + notch, bar.top() - notch}, {x, bar.top() + 1}}));
+}
+
 } // namespace
 
 void paintSign(QPainter& painter, const QRectF& rect, const QString& letter, const QColor& color, const Theme& theme)
@@ -54,7 +71,8 @@ void paintFitSign(QPainter& painter, const QRectF& rect, Fit fit, const Theme& t
     }
 }
 
-void paintGauge(QPainter& painter, const QRectF& rect, const Gauge& gauge, const Theme& theme)
+void paintGauge(QPainter& painter, const QRectF& rect, const Gauge& gauge, const Theme& theme,
+                std::optional<Bytes> budget)
 {
     const qreal radius = std::min(rect.height() / 2, 4.0);
     if (!gauge.used) {
@@ -80,10 +98,13 @@ void paintGauge(QPainter& painter, const QRectF& rect, const Gauge& gauge, const
         paintOverflow(painter, rect.adjusted(limit, 0, 0, 0));
         const qreal reach = rect.height() / 4;
         painter.fillRect(QRectF(rect.left() + limit - 2, rect.top() - reach, 2, rect.height() + 2 * reach), theme.text);
-        return;
+    } else {
+        fill(widthOf(*gauge.used), budget && *gauge.used > *budget ? theme.nearlyFull : theme.colorOf(gauge.fit()));
+        fill(widthOf(gauge.reserved), theme.colorOf(Category::Reserved));
     }
-    fill(widthOf(*gauge.used), theme.colorOf(gauge.fit()));
-    fill(widthOf(gauge.reserved), theme.colorOf(Category::Reserved));
+    if (budget && *budget <= gauge.limit)
+        paintBudget(painter, rect, rect.left() + std::clamp(widthOf(*budget), 1.0, rect.width() - 1),
+                    *gauge.used > *budget ? rect.left() + widthOf(std::min(*gauge.used, gauge.limit)) : 0, theme);
 }
 
 Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge)
@@ -136,12 +157,16 @@ void paintHeadline(QPainter& painter, const QRectF& rect, const Headline& headli
     paintText(painter, line.adjusted(0, 0, -sourceWidth - 16, 0), qs(headline.verdict.scope), theme.muted,
               Qt::AlignLeft, Qt::ElideMiddle);
     const QRectF bar(rect.left(), std::round(line.bottom() + lineGap + 2), rect.width(), barHeight);
-    paintGauge(painter, bar, gauge, theme);
+    paintGauge(painter, bar, gauge, theme, headline.budget);
 
     line.moveTop(bar.bottom() + lineGap);
     if (gauge.used) {
         const QString used = qs(bytesText(*gauge.used) + " used, " + percentText(gauge.fullness()));
         line.setRight(line.right() - paintText(painter, line, used, theme.muted, Qt::AlignRight) - 16);
+    }
+    if (headline.budget && gauge.used) {
+        const QColor color = *gauge.used > *headline.budget ? theme.nearlyFull : theme.muted;
+        line.setRight(line.right() - paintText(painter, line, headline.budgetText, color, Qt::AlignRight) - 16);
     }
     paintText(painter, line, qs(headline.verdict.responsible), theme.text);
 }

@@ -10,8 +10,10 @@ void paintSign(QPainter& painter, const QRectF& rect, const QString& letter, con
 /// A shape as well as a colour: a tick, a cross, "!" or "?".
 void paintFitSign(QPainter& painter, const QRectF& rect, Fit fit, const Theme& theme);
 
-/// The bar alone. Past the limit its scale grows, and a line marks where the limit is.
-void paintGauge(QPainter& painter, const QRectF& rect, const Gauge& gauge, const Theme& theme);
+/// The bar alone. Past the limit its scale grows, and a line marks where the limit is. A notch marks `budget`, the
+/// most that the team lets `used` be, and the bytes past it are hatched.
+void paintGauge(QPainter& painter, const QRectF& rect, const Gauge& gauge, const Theme& theme,
+                std::optional<Bytes> budget = {});
 
 /// The answer, as it heads the window and a picture.
 struct Headline {
@@ -21,6 +23,9 @@ struct Headline {
     QStringList marks;
     /// What the last edit did.
     QString change;
+    /// As for `paintGauge`, and in words.
+    std::optional<Bytes> budget;
+    QString budgetText;
 };
 
 Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge);

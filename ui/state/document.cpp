@@ -2,6 +2,8 @@
 
 #include "core/analysis/probe_effects.h"
 #include "core/model/text.h"
+#include "ui/state/baseline.h"
+#include "ui/state/budgets.h"
 
 #include <QFileInfo>
 
@@ -29,10 +31,14 @@ std::string titleOf(const Request& request)
 
 } // namespace
 
-Document::Document(Pipeline pipeline) : m_pipeline(std::move(pipeline))
+Document::Document(Pipeline pipeline)
+    : m_pipeline(std::move(pipeline)), m_baseline(std::make_unique<Baseline>(*this)),
+      m_budgets(std::make_unique<Budgets>(*this, *m_baseline))
 {
     connect(&m_watcher, &Watcher::changed, this, &Document::reload);
 }
+
+Document::~Document() = default;
 
 void Document::open(Request request, std::string note)
 {
@@ -127,6 +133,7 @@ std::vector<Unread> Document::problems() const
 {
     std::vector<Unread> all(m_otherProblems.rbegin(), m_otherProblems.rend());
     all.insert(all.end(), m_latest->unread.begin(), m_latest->unread.end());
+    all.insert(all.end(), m_baseline->problems().begin(), m_baseline->problems().end());
     std::stable_partition(all.begin(), all.end(),
                           [](const Unread& unread) { return unread.cause != Unread::Cause::Skipped; });
     return all;

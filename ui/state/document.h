@@ -10,6 +10,9 @@
 
 namespace cuatlas {
 
+class Baseline;
+class Budgets;
+
 /// The functions of core/pipeline, as a parameter so that a test can stand in for the toolchain.
 struct Pipeline {
     std::function<SnapshotPtr(const Request&, const Observer&, const std::stop_token&)> analyze;
@@ -22,6 +25,7 @@ class Document : public QObject {
     Q_OBJECT
 public:
     explicit Document(Pipeline pipeline);
+    ~Document() override;
 
     /// Runs the request's build scripts without asking. Where it gives nothing to map or mend, what was open stays.
     void open(Request request, std::string note = {});
@@ -61,6 +65,8 @@ public:
     std::vector<Unread> problems() const;
     std::vector<std::string> notes() const;
     const History& history() const { return m_history; }
+    Baseline& baseline() const { return *m_baseline; }
+    Budgets& budgets() const { return *m_budgets; }
 
     bool isBusy() const { return m_busy; }
     const Progress& progress() const { return m_progress; }
@@ -114,6 +120,8 @@ private:
     Watcher::Clock::time_point m_started;
     LatestJob m_job;
     LatestJob m_whatIfJob;
+    std::unique_ptr<Baseline> m_baseline;
+    std::unique_ptr<Budgets> m_budgets;
 };
 
 } // namespace cuatlas

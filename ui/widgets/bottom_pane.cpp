@@ -1,6 +1,8 @@
 #include "ui/widgets/bottom_pane.h"
 
 #include "core/model/text.h"
+#include "ui/state/budgets.h"
+#include "ui/widgets/budget_list.h"
 #include "ui/widgets/findings_list.h"
 #include "ui/widgets/history_chart.h"
 #include "ui/widgets/look.h"
@@ -63,11 +65,13 @@ BottomPane::BottomPane(Document& document, View& view)
     addTab(tr("Problems"), problems);
     addTab(tr("Commands"), commands);
     addTab(tr("History"), new HistoryChart(document, view));
+    addTab(tr("Budgets"), new BudgetList(view));
     setOpen(false);
 
     for (Transcript* transcript : {problems, commands})
         connect(&document, &Document::resultChanged, transcript, &Transcript::invalidate);
     connect(&document, &Document::resultChanged, this, &BottomPane::follow);
+    connect(&document.budgets(), &Budgets::changed, this, &BottomPane::follow);
     connect(m_tabs, &QTabBar::tabBarClicked, this, &BottomPane::toggle);
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int tab) { open(Tab(tab)); });
 }
@@ -126,10 +130,13 @@ void BottomPane::follow()
     setCount(Problems, problems.size());
     setCount(Commands, m_document.latest()->commands.size());
     setCount(Edits, std::size_t(m_document.history().edits()));
+    setCount(Budget, BudgetList::countOf(m_document));
 
     std::optional<Tab> calledFor;
     if (std::ranges::count(problems, Unread::Cause::BuildFailed, &Unread::cause) > 0)
         calledFor = Problems;
+    else if (survey && survey->firstConcern->fit() != Fit::Over && BudgetList::countOf(m_document) > 0)
+        calledFor = Budget;
     else if (survey && !survey->findings.empty() && survey->findings.front().severity != Severity::Note)
         calledFor = Findings;
     if (std::exchange(m_calledFor, calledFor) == calledFor)

@@ -9,11 +9,12 @@ class QTabBar;
 
 namespace cuatlas {
 
-/// Findings, problems, commands and history. It is only a row of tabs until it has something to say or is asked.
+/// Findings, problems, commands, history and budgets. It is only a row of tabs until it has something to say or is
+/// asked.
 class BottomPane : public QWidget {
     Q_OBJECT
 public:
-    enum Tab : std::uint8_t { Findings, Problems, Commands, Edits };
+    enum Tab : std::uint8_t { Findings, Problems, Commands, Edits, Budget };
 
     BottomPane(Document& document, View& view);
 

@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 #include "core/treemap/probe_marks.h"
 #include "ui/render/gauge.h"
+#include "ui/state/budgets.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/source_view.h"
 
@@ -87,6 +88,10 @@ DetailsPane::DetailsPane(View& view) : m_view(view)
     setMinimumWidth(180);
     document()->setDocumentMargin(margin);
     connect(&view, &View::mapChanged, this, &DetailsPane::refresh);
+    connect(&view.document().budgets(), &Budgets::changed, this, [this] {
+        if (m_view.document().budgets().result() != nullptr)
+            refresh();
+    });
     connect(&view, &View::selectionChanged, this, &DetailsPane::refresh);
     connect(this, &QTextBrowser::anchorClicked, this, [this](const QUrl& target) {
         // A copy, since following it writes the pane anew.
@@ -256,7 +261,8 @@ QString DetailsPane::gaugesHtml(const Map& map, const Place& place)
         bar.fill(Qt::transparent);
         QPainter painter(&bar);
         painter.setRenderHint(QPainter::Antialiasing);
-        paintGauge(painter, QRectF(0, 1, size.width(), 6), gauge, theme);
+        paintGauge(painter, QRectF(0, 1, size.width(), 6), gauge, theme,
+                   m_view.document().budgets().mostOf(map.snapshot(), gauge));
         painter.end();
 
         const QString name = "gauge:" + QString::number(m_links.size());

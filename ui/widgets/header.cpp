@@ -1,5 +1,8 @@
 #include "ui/widgets/header.h"
 
+#include "core/analysis/diff_words.h"
+#include "ui/state/baseline.h"
+#include "ui/state/budgets.h"
 #include "ui/widgets/look.h"
 
 #include <QAction>
@@ -7,12 +10,46 @@
 #include <QTextDocument>
 
 namespace cuatlas {
+namespace {
+
+void addBudget(Headline& headline, const Budgets& budgets, const Snapshot& snapshot)
+{
+    const std::optional<BudgetMark> mark = budgets.markOf(snapshot, headline.gauge);
+    if (mark) {
+        headline.budget = mark->most;
+        headline.budgetText = qs(budgetText(headline.gauge, *mark));
+    }
+    const auto any = [&](Diagnostic::Kind kind) {
+        return budgets.result() && std::ranges::count(budgets.result()->diagnostics, kind, &Diagnostic::kind) > 0;
+    };
+    if (mark && headline.gauge.used > mark->most)
+        headline.marks << VerdictWidget::tr("over budget");
+    else if (any(Diagnostic::Kind::Breach))
+        headline.marks << VerdictWidget::tr("over a budget elsewhere");
+    else if (any(Diagnostic::Kind::Mistake))
+        headline.marks << VerdictWidget::tr("mistake in the budgets");
+}
+
+/// Empty where the gauge is as in the baseline.
+QString changeSinceBaseline(const Diff* diff, const Snapshot& snapshot, const Gauge& gauge)
+{
+    if (diff == nullptr || diff->after.get() != &snapshot)
+        return {};
+    for (const HeadroomChange& change : diff->headroom)
+        if (change.after.place == gauge.place && change.after.role == gauge.role && change.free().differs())
+            return VerdictWidget::tr("%1 B since the baseline").arg(qs(withSign(-*change.free().growth())));
+    return {};
+}
+
+} // namespace
 
 VerdictWidget::VerdictWidget(const Document& document, const View& view) : m_document(document), m_view(view)
 {
     setAccessibleName(tr("Verdict"));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(&view, &View::mapChanged, this, &VerdictWidget::follow);
+    connect(&document.budgets(), &Budgets::changed, this, &VerdictWidget::follow);
+    connect(&document.baseline(), &Baseline::diffChanged, this, &VerdictWidget::follow);
     connect(&document, &Document::statusChanged, this, &VerdictWidget::announce);
 }
 
@@ -40,6 +77,10 @@ void VerdictWidget::follow()
             m_headline->change = qs(m_document.history().changeOf(map->snapshot(), map->gauge));
         if (map->gauge.fit() != Fit::Over && map->survey->firstConcern->fit() == Fit::Over)
             m_headline->marks << tr("over a limit elsewhere");
+        if (const QString change = changeSinceBaseline(m_document.baseline().diff().get(), map->snapshot(), map->gauge);
+            !change.isEmpty())
+            m_headline->change = change;
+        addBudget(*m_headline, m_document.budgets(), map->snapshot());
     }
     announce();
 }
@@ -50,7 +91,8 @@ void VerdictWidget::announce()
     if (const std::optional<Headline> shown = headline()) {
         const Verdict& verdict = shown->verdict;
         lines << qs(verdict.headline) << qs(verdict.scope) << qs(verdict.responsible) << shown->change << shown->marks;
-        lines << qs(verdict.limitSource) << (verdict.confirmed ? tr("confirmed by the driver") : QString());
+        lines << shown->budgetText << qs(verdict.limitSource)
+              << (verdict.confirmed ? tr("confirmed by the driver") : QString());
         lines.removeAll({});
     }
     setAccessibleDescription(lines.join('\n'));

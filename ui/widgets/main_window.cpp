@@ -4,6 +4,7 @@
 #include "ui/render/picture.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/bottom_pane.h"
+#include "ui/widgets/budget_list.h"
 #include "ui/widgets/compare_page.h"
 #include "ui/widgets/details_pane.h"
 #include "ui/widgets/device_page.h"
@@ -152,6 +153,7 @@ void MainWindow::makeFileMenu()
     });
     menu->addSeparator();
     menu->addActions({m_reload, m_settings, m_export});
+    menu->addAction(tr("Use Budge&t File…"), this, [this] { BudgetList::chooseFile(m_document, this); });
     menu->addAction(tr("Probe a &GPU…"), this, &MainWindow::showDevice);
     menu->addSeparator();
     menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);

@@ -1,6 +1,7 @@
 #include "ui/widgets/opener.h"
 
 #include "core/pipeline/probe_store.h"
+#include "ui/state/budgets.h"
 #include "ui/state/example.h"
 #include "ui/widgets/look.h"
 
@@ -94,7 +95,14 @@ void Opener::openTrusted(Request request, std::string note)
         }
         return true;
     };
-    if (std::erase_if(request.paths, takeProbe) > 0 && request.paths.empty() && request.texts.empty())
+    // So does a budget file.
+    const auto takeBudgets = [this](const std::string& path) {
+        if (path.ends_with(".toml"))
+            m_document.budgets().setFile(path);
+        return path.ends_with(".toml");
+    };
+    if (std::erase_if(request.paths, takeProbe) + std::erase_if(request.paths, takeBudgets) > 0 &&
+        request.paths.empty() && request.texts.empty())
         return;
     if (!request.paths.empty())
         fillIn(request.settings, m_preferences.settingsOf(request.paths.front()));

@@ -1,12 +1,14 @@
 #include "ui/widgets/run_window.h"
 
+#include "ui/state/baseline.h"
+#include "ui/state/budgets.h"
 #include "ui/widgets/main_window.h"
 
 #include <QApplication>
 
 namespace cuatlas {
 
-int runWindow(int& argc, char** argv, const Request& request, bool openExample)
+int runWindow(int& argc, char** argv, const Request& request, const WindowOptions& options)
 {
     const QApplication application(argc, argv);
     QApplication::setApplicationName("cuatlas");
@@ -14,9 +16,13 @@ int runWindow(int& argc, char** argv, const Request& request, bool openExample)
 
     MainWindow window({analyze, runsBuildScripts, installedToolkits});
     window.show();
+    window.document().budgets().setFile(options.budgetFile);
+    if (!options.baseline.empty())
+        window.document().baseline().open(
+            {.paths = {options.baseline}, .settings = request.settings, .link = request.link});
     if (!request.paths.empty() || !request.texts.empty())
         window.opener().openTrusted(request);
-    if (openExample && !window.document().isBusy())
+    if (options.openExample && !window.document().isBusy())
         window.opener().openExample();
     return QApplication::exec();
 }

@@ -4,7 +4,14 @@
 
 namespace cuatlas {
 
+struct WindowOptions {
+    bool openExample = false;
+    /// Paths, which may be empty.
+    std::string baseline;
+    std::string budgetFile;
+};
+
 /// Makes the QApplication, shows the window and returns the exit status. The request's paths count as trusted.
-int runWindow(int& argc, char** argv, const Request& request, bool openExample);
+int runWindow(int& argc, char** argv, const Request& request, const WindowOptions& options);
 
 } // namespace cuatlas

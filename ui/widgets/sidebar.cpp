@@ -4,6 +4,7 @@
 #include "core/model/probe_rules.h"
 #include "core/model/text.h"
 #include "ui/render/gauge.h"
+#include "ui/state/budgets.h"
 #include "ui/widgets/look.h"
 
 #include <QComboBox>
@@ -22,7 +23,10 @@ constexpr std::size_t mostUnfolded = 40;
 /// A name, and a small bar of how near it is to a limit.
 class PlaceDelegate : public QStyledItemDelegate {
 public:
-    explicit PlaceDelegate(PlaceModel* model) : QStyledItemDelegate(model), m_model(model) {}
+    PlaceDelegate(PlaceModel* model, const Budgets& budgets)
+        : QStyledItemDelegate(model), m_model(model), m_budgets(budgets)
+    {
+    }
 
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex&) const override
     {
@@ -44,8 +48,9 @@ public:
             painter->fillRect(option.rect.right() - 1, option.rect.top(), 2, option.rect.height(), theme.accent);
 
         QRectF line = QRectF(option.rect).adjusted(2, 0, -10, 0);
-        paintGauge(*painter, {line.right() - barWidth, std::round(line.center().y()) - 3, barWidth, 6},
-                   m_model->gaugeAt(index), theme);
+        const Gauge gauge = m_model->gaugeAt(index);
+        paintGauge(*painter, {line.right() - barWidth, std::round(line.center().y()) - 3, barWidth, 6}, gauge, theme,
+                   m_budgets.mostOf(*m_model->survey()->snapshot, gauge));
         line.setRight(line.right() - barWidth - 8);
         painter->setFont(scaledFont(option.font, 0.9));
         if (over || (isObject && !place.kernel))
@@ -62,6 +67,7 @@ public:
 
 private:
     PlaceModel* m_model;
+    const Budgets& m_budgets;
 };
 
 } // namespace
@@ -80,7 +86,8 @@ Sidebar::Sidebar(View& view)
     m_tree->setObjectName("places");
     m_tree->setAccessibleName(tr("Modules and kernels"));
     m_tree->setModel(m_model);
-    m_tree->setItemDelegate(new PlaceDelegate(m_model));
+    m_tree->setItemDelegate(new PlaceDelegate(m_model, view.document().budgets()));
+    connect(&view.document().budgets(), &Budgets::changed, m_tree->viewport(), qOverload<>(&QWidget::update));
     m_tree->setHeaderHidden(true);
     m_tree->setUniformRowHeights(true);
     m_tree->setIndentation(16);

@@ -1,0 +1,153 @@
+#include "check_command.h"
+
+#include "command_line.h"
+#include "core/analysis/probe_effects.h"
+#include "core/budget/check_report.h"
+#include "core/report/text_report.h"
+#include "core/report/text_table.h"
+#include "interrupt.h"
+#include "output.h"
+#include "probe_command.h"
+#include "ui/state/example.h"
+
+#include <QCoreApplication>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+#include <limits>
+
+namespace cuatlas {
+namespace {
+
+constexpr int pastALimit = 1;
+
+constexpr std::string_view usage = R"(Usage: cuatlas check [OPTION...] PATH... [-- FLAG...]
+
+Holds the map against the hardware's limits, and against the budgets of the cuatlas.toml in or above PATH.
+Exits with 0 within them, 1 past one, and 2 where it cannot tell.
+
+    baseline = "baseline.json"    # a saved report, for the bounds on growth
+
+    [[budget]]
+    min_headroom = "4 KiB"        # a module's: min_headroom, max_constant, max_global
+    max_constant_growth = "5%"    # every max_ key has a _growth twin
+
+    [[budget]]
+    kernel = "blur*"              # patterns: arch, module, kernel; optional = true lets them match nothing
+    arch = "sm_80"
+    max_shared = "90%"            # a kernel's: max_shared, max_parameters, max_stack, max_spills, max_registers
+)";
+
+using Writer = void (*)(std::ostream&, const Snapshot&, const CheckResult&);
+
+Writer writerOf(const CommandLine& line)
+{
+    const std::string output = line.value("output");
+    const bool isSarif = output.ends_with(".sarif") || output.ends_with(".sarif.json");
+    const std::string format = line.has("format")          ? line.value("format")
+                               : isSarif                   ? "sarif"
+                               : output.ends_with(".json") ? "json"
+                                                           : "text";
+    if (format != "text" && format != "sarif" && format != "json")
+        throw CommandError("check has no format \"" + format + "\"; choose text, sarif or json");
+    return format == "text" ? writeCheckText : format == "sarif" ? writeCheckSarif : writeCheckJson;
+}
+
+BudgetFile budgetsOf(const CommandLine& line, const Request& request)
+{
+    if (line.values("budget").size() + (line.has("no-budget") ? 1 : 0) > 1)
+        throw CommandError("give one --budget, or --no-budget");
+    if (line.has("no-budget"))
+        return {};
+    if (line.has("budget"))
+        return readBudgetFile(line.value("budget"));
+    std::string path;
+    for (const std::string& input : request.paths) {
+        const std::string found = findBudgetFile(input);
+        if (!found.empty() && !path.empty() && found != path)
+            throw CommandError(fmt::format("both {} and {} apply; choose one with --budget", path, found));
+        path = found.empty() ? path : found;
+    }
+    // A log, or a build folder outside the project.
+    if (path.empty() && !line.has("example"))
+        path = findBudgetFile(".");
+    return path.empty() ? BudgetFile() : readBudgetFile(path);
+}
+
+/// Null where it was interrupted.
+SnapshotPtr mapBaseline(const std::string& path, const Request& request)
+{
+    SnapshotPtr baseline =
+        analyze({.paths = {path}, .settings = request.settings, .link = request.link}, {}, interruptToken());
+    // A saved report keeps what its own run could not read, and growth there would go unseen.
+    if (baseline &&
+        std::ranges::any_of(baseline->unread, [](const Unread& it) { return it.cause != Unread::Cause::Skipped; })) {
+        writeUnread(std::cerr, *baseline);
+        throw CommandError("the baseline " + path + " has no whole map. `cuatlas report PATH -o FILE.json` saves one.");
+    }
+    return baseline;
+}
+
+} // namespace
+
+int runCheck(int& argc, char** argv, const QStringList& words)
+try {
+    const CommandLine line(words, {{"budget", "The budgets; by default the nearest cuatlas.toml", "FILE"},
+                                   {"no-budget", "Check only the hardware's limits"},
+                                   {"baseline", "What growth is measured from, instead of the budget file's", "PATH"},
+                                   {"format", "text, sarif or json; by default, what FILE's extension says", "FORMAT"},
+                                   {{"o", "output"}, "Write to FILE, and the text to standard error", "FILE"},
+                                   {"all", "List all that is past a budget, not just the worst 20"}});
+    if (line.has("help")) {
+        line.printHelp(usage);
+        return Succeeded;
+    }
+    const Writer write = writerOf(line);
+    argc = 1;
+    const QCoreApplication application(argc, argv);
+
+    Request request = line.request();
+    const ProbePtr probe = takeStoredProbe(line, request);
+    if (line.has("example"))
+        request.paths.push_back(unpackExample(!request.settings.toolkit.empty() || !installedToolkits().empty()).path);
+    if (request.paths.empty() && request.texts.empty())
+        throw CommandError("check needs a project folder or a file to map. See --help.");
+    const BudgetFile budgets = budgetsOf(line, request);
+    if (line.has("baseline") && !budgets.needsBaseline())
+        throw CommandError("--baseline has no effect, since no budget bounds growth as max_constant_growth would");
+
+    CheckOptions options{.onlyArchs = request.settings.architectures};
+    if (line.has("all"))
+        options.mostListed = std::numeric_limits<std::size_t>::max();
+    if (const std::string path = line.has("baseline") ? line.value("baseline") : budgets.baseline;
+        budgets.needsBaseline() && !path.empty())
+        options.baseline = mapBaseline(path, request);
+    const SnapshotPtr snapshot = withProbe(analyze(request, {}, interruptToken()), probe);
+    if (!snapshot)
+        return Interrupted;
+    writeUnread(std::cerr, *snapshot);
+    if (snapshot->modules.empty())
+        return CouldNotRun;
+
+    const CheckResult result = check(*snapshot, findingsOf(*snapshot), budgets, options);
+    writeOutput(line.value("output"), [&](std::ostream& out) { write(out, *snapshot, result); });
+    if (line.has("output") && line.value("output") != "-") {
+        writeCheckText(std::cerr, *snapshot, result);
+    } else if (result.outcome == Outcome::Undecided) {
+        const auto isCause = [](const Diagnostic& it) {
+            return it.kind == Diagnostic::Kind::Mistake || it.kind == Diagnostic::Kind::Unchecked;
+        };
+        if (const auto cause = std::ranges::find_if(result.diagnostics, isCause); cause != result.diagnostics.end())
+            std::cerr << printable(fmt::format("cuatlas: {}:{}: {}\n", cause->file, cause->line, cause->message));
+    }
+    return result.outcome == Outcome::Within ? int(Succeeded)
+           : result.outcome == Outcome::Past ? pastALimit
+                                             : int(CouldNotRun);
+} catch (const BudgetError& error) {
+    std::cerr << printable(error.what()) << '\n';
+    return CouldNotRun;
+}
+
+} // namespace cuatlas

@@ -1,0 +1,275 @@
+#include "core/budget/check.h"
+
+#include "core/analysis/matching.h"
+#include "core/analysis/verdict.h"
+#include "core/budget/reading.h"
+#include "core/budget/selection.h"
+#include "core/model/labels.h"
+#include "core/model/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace cuatlas {
+namespace {
+
+using Kind = Diagnostic::Kind;
+
+constexpr std::uint64_t wholeShare = 10'000;
+
+/// Finds the places of a map in its baseline.
+class Baseline {
+public:
+    Baseline(const Snapshot& before, const Snapshot& after)
+        : m_before(before), m_after(after), m_modules(matchModules(before, after))
+    {
+        for (const Module& module : before.modules)
+            m_archs.insert(module.arch);
+    }
+
+    bool sharesNothing() const
+    {
+        return std::ranges::none_of(m_modules, [](const auto& it) { return it.has_value(); });
+    }
+    /// Whether the module would be in the baseline if it were not new.
+    bool covers(std::size_t module) const
+    {
+        return m_modules[module] || m_archs.contains(m_after.modules[module].arch);
+    }
+
+    std::optional<Place> find(const Place& place)
+    {
+        const std::optional<std::size_t> module = m_modules[place.module];
+        if (!module || !place.kernel)
+            return module ? std::optional(Place{*module}) : std::nullopt;
+        const auto [kernels, isNew] = m_kernels.try_emplace(place.module);
+        if (isNew)
+            kernels->second = matchFunctions(m_before.modules[*module].kernels, m_after.modules[place.module].kernels);
+        const std::optional<std::size_t> kernel = kernels->second[*place.kernel];
+        return kernel ? std::optional(Place{*module, kernel}) : std::nullopt;
+    }
+
+private:
+    const Snapshot& m_before;
+    const Snapshot& m_after;
+    Counterparts m_modules;
+    std::map<std::size_t, Counterparts> m_kernels;
+    std::set<std::optional<Arch>> m_archs;
+};
+
+/// The most that the figure may be.
+Bytes mostOf(const Rule& rule, Bytes limit, Bytes before)
+{
+    if (rule.growth)
+        return before + (rule.isShare ? before * rule.amount / wholeShare : rule.amount);
+    if (rule.measure != Measure::Headroom)
+        return rule.isShare ? limit * rule.amount / wholeShare : rule.amount;
+    return rule.isShare ? limit * (wholeShare - rule.amount) / wholeShare : limit - std::min(limit, rule.amount);
+}
+
+class Checker {
+public:
+    Checker(const Snapshot& snapshot, const BudgetFile& file, const CheckOptions& options)
+        : m_snapshot(snapshot), m_options(options), m_result{.budgetFile = file.path}
+    {
+        if (options.baseline && file.needsBaseline())
+            m_baseline.emplace(*options.baseline, snapshot);
+    }
+
+    void addLimit(const Finding& finding)
+    {
+        const Module& module = m_snapshot.modules[finding.place.module];
+        Diagnostic diagnostic{.kind = Kind::Limit,
+                              .id = finding.id,
+                              .message = finding.message,
+                              .hint = cureText(finding),
+                              .file = finding.file,
+                              .line = finding.line,
+                              .place = finding.place,
+                              .role = finding.role,
+                              .symbol = finding.symbols.empty() ? "" : finding.symbols.front()};
+        if (diagnostic.file.empty() && finding.place.kernel) {
+            diagnostic.file = module.kernels[*finding.place.kernel].source().file;
+            diagnostic.line = module.kernels[*finding.place.kernel].source().line;
+        }
+        if (diagnostic.file.empty())
+            diagnostic.file = module.input.empty() ? module.name : module.input;
+        m_result.diagnostics.push_back(std::move(diagnostic));
+        m_limits += finding.count;
+    }
+
+    void addBudget(const Budget& budget)
+    {
+        const Selection selection = select(m_snapshot, budget, m_options.onlyArchs);
+        // A build that failed may not have got as far as naming its kernels.
+        const bool partial = std::ranges::any_of(m_snapshot.modules, &Module::partial);
+        for (const BudgetMistake& mistake : selection.mistakes)
+            addAt(mistake.line, partial ? Kind::Unchecked : Kind::Mistake, "budget-file", mistake.message);
+        for (const Rule& rule : budget.rules) {
+            if (rule.growth && !m_baseline)
+                addAt(rule.line, Kind::Mistake, rule.key,
+                      fmt::format("{} needs a baseline: set baseline = \"FILE\" at the top, or pass --baseline",
+                                  rule.key));
+            else if (rule.growth && m_baseline->sharesNothing())
+                addAt(rule.line, Kind::Mistake, rule.key, "the baseline has no module in common with this map");
+            else if (rule.measure == Measure::Headroom && !rule.isShare && rule.amount > constantBankLimit)
+                addAt(rule.line, Kind::Mistake, rule.key, "min_headroom is more than the whole bank of 65,536 bytes");
+            else
+                addRule(rule, selection);
+        }
+    }
+
+    CheckResult finish(std::size_t rules)
+    {
+        const auto any = [&](Kind kind) {
+            return std::ranges::count(m_result.diagnostics, kind, &Diagnostic::kind) > 0;
+        };
+        const bool unread =
+            std::ranges::any_of(m_snapshot.unread, [](const Unread& it) { return it.cause != Unread::Cause::Skipped; });
+        std::vector<std::string> past;
+        if (m_limits > 0)
+            past.push_back(counted(m_limits, "limit") + " of the hardware");
+        if (m_broken > 0)
+            past.push_back(fmt::format("{} of {}", grouped(m_broken), counted(rules, "budget")));
+        const std::string_view doubt = unread                                 ? "a part of the input has no map"
+                                       : any(Kind::Mistake)                   ? "the budget file has a mistake"
+                                       : any(Kind::Unchecked) && past.empty() ? "a budget could not be checked"
+                                                                              : "";
+        m_result.outcome = !doubt.empty() ? Outcome::Undecided : past.empty() ? Outcome::Within : Outcome::Past;
+        if (!past.empty())
+            m_result.headline = fmt::format("Past {}{}{}", listed(past), doubt.empty() ? "" : "; also, ", doubt);
+        else if (!doubt.empty())
+            m_result.headline = fmt::format("Cannot tell: {}", doubt);
+        else
+            m_result.headline = "Within the hardware's limits" + (rules > 0 ? " and " + counted(rules, "budget") : "");
+        return std::move(m_result);
+    }
+
+private:
+    void addAt(int line, Kind kind, std::string id, std::string message, std::optional<Place> place = {})
+    {
+        m_result.diagnostics.push_back({.kind = kind,
+                                        .id = std::move(id),
+                                        .message = std::move(message),
+                                        .file = m_result.budgetFile,
+                                        .line = line,
+                                        .budgetLine = line,
+                                        .place = place});
+    }
+
+    void mark(const Place& place, const Rule& rule, const Reading& reading, Bytes most)
+    {
+        if (rule.measure == Measure::Global || roleOf(rule.measure) == Role::Stack)
+            return;
+        const BudgetMark mark{most + reading.reserved, rule.line};
+        BudgetMark& kept =
+            m_result.marks.try_emplace({place.module, place.kernel, roleOf(rule.measure)}, mark).first->second;
+        kept = mark.most < kept.most ? mark : kept;
+    }
+
+    void addRule(const Rule& rule, const Selection& selection)
+    {
+        std::vector<Breach> breaches;
+        std::vector<Place> unknown;
+        std::set<std::string> uncovered;
+        if (isOfKernel(rule.measure))
+            std::ranges::copy_if(selection.modules, std::back_inserter(unknown),
+                                 [&](const Place& place) { return m_snapshot.modules[place.module].partial; });
+        for (const Place& place : isOfKernel(rule.measure) ? selection.kernels : selection.modules) {
+            Breach breach{place, readingOf(m_snapshot, place, rule.measure)};
+            const Reading& reading = breach.reading;
+            if (rule.growth && !m_baseline->covers(place.module)) {
+                uncovered.insert(archLabel(m_snapshot.modules[place.module].arch));
+                continue;
+            }
+            if (rule.growth) {
+                breach.before = m_baseline->find(place);
+                const Reading before =
+                    breach.before ? readingOf(*m_options.baseline, *breach.before, rule.measure) : Reading{0};
+                // A new kernel has not grown, and neither has a stack that had no bound before.
+                if ((!breach.before && place.kernel) || before.unbounded)
+                    continue;
+                if (!before.value) {
+                    unknown.push_back(place);
+                    continue;
+                }
+                breach.valueBefore = *before.value;
+            }
+            breach.most = mostOf(rule, reading.limit, breach.valueBefore);
+            if (reading.value)
+                mark(place, rule, reading, breach.most);
+            if (reading.unbounded || reading.value.value_or(reading.atLeast) > breach.most)
+                breaches.push_back(breach);
+            else if (!reading.value)
+                unknown.push_back(place);
+        }
+        addBreaches(rule, breaches);
+        if (!unknown.empty())
+            addAt(rule.line, Kind::Unchecked, rule.key,
+                  fmt::format("{} cannot be checked for {}{}: the figure is not known{}", rule.key,
+                              placeLabel(m_snapshot, unknown.front()),
+                              unknown.size() > 1 ? fmt::format(" and {} more", grouped(unknown.size() - 1)) : "",
+                              rule.growth ? " in both maps" : ""),
+                  unknown.front());
+        if (!uncovered.empty())
+            addAt(rule.line, Kind::Unchecked, rule.key,
+                  fmt::format("{} cannot be checked for {}, which the baseline lacks", rule.key,
+                              listed({uncovered.begin(), uncovered.end()})));
+    }
+
+    void addBreaches(const Rule& rule, std::vector<Breach>& breaches)
+    {
+        m_broken += breaches.empty() ? 0 : 1;
+        std::ranges::stable_sort(breaches, std::greater(), &Breach::excess);
+        for (std::size_t index = 0; index < std::min(breaches.size(), m_options.mostListed); ++index) {
+            Diagnostic& diagnostic = m_result.diagnostics.emplace_back(
+                describe(m_snapshot, m_options.baseline.get(), rule, breaches[index]));
+            if (diagnostic.file.empty()) {
+                diagnostic.file = m_result.budgetFile;
+                diagnostic.line = rule.line;
+            }
+        }
+        if (breaches.size() > m_options.mostListed)
+            addAt(rule.line, Kind::Remark, rule.key,
+                  fmt::format("{} more are past {}; cuatlas check --all lists them",
+                              grouped(breaches.size() - m_options.mostListed), rule.key));
+    }
+
+    const Snapshot& m_snapshot;
+    const CheckOptions& m_options;
+    std::optional<Baseline> m_baseline;
+    CheckResult m_result;
+    std::size_t m_limits = 0;
+    std::size_t m_broken = 0;
+};
+
+} // namespace
+
+std::optional<BudgetMark> CheckResult::markOf(const Gauge& gauge) const
+{
+    const auto found = marks.find({gauge.place.module, gauge.place.kernel, gauge.role});
+    return found == marks.end() ? std::nullopt : std::optional(found->second);
+}
+
+CheckResult check(const Snapshot& snapshot, const std::vector<Finding>& findings, const BudgetFile& file,
+                  const CheckOptions& options)
+{
+    Checker checker(snapshot, file, options);
+    for (const Finding& finding : findings)
+        if (finding.severity == Severity::Error)
+            checker.addLimit(finding);
+    for (const Budget& budget : file.budgets)
+        checker.addBudget(budget);
+    return checker.finish(file.ruleCount());
+}
+
+std::string budgetText(const Gauge& gauge, const BudgetMark& mark)
+{
+    const Bytes used = gauge.used.value_or(0);
+    return used > mark.most ? bytesText(used - mark.most) + " over the budget"
+                            : bytesText(mark.most - used) + " left in the budget";
+}
+
+} // namespace cuatlas
