@@ -31,6 +31,7 @@ include(packaging/cmake/Components.cmake)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(CUATLAS_TESTS)
     enable_testing()

@@ -10,6 +10,10 @@ test_packages=(catch2 patch binutils openssh-client libwrap0 python3-jsonschema)
 # Downloads are kept here, outside the checkout, so that a fresh clone finds them.
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/cuatlas-bootstrap
 
+# What packaging/environment.yml lists.
+# shellcheck disable=SC2034
+conda_environment=$downloads/build-env
+
 # The Catch2 tags of the tests that cannot run here, each with what is lacking.
 declare -A missing=()
 
@@ -77,13 +81,16 @@ find_toolkit() {
         "compile projects, map builds that fail, and measure a GPU's constant cache."
 }
 
+conda_client() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
 # from_conda NAME RELEASE PACKAGE... makes the environment $downloads/NAME, and fails where it cannot.
 from_conda() {
     local folder=$downloads/$1 release=$2 client
     shift 2
     [ ! -f "$folder/complete" ] || return 0
-    client=$(command -v micromamba mamba conda | head -n 1 || true)
-    [ -n "$client" ] || return 1
+    client=$(conda_client) || return 1
     say "Taking $* for CUDA $release from conda-forge, into $folder"
     rm -rf "$folder"
     "$client" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \

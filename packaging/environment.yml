@@ -23,4 +23,5 @@ dependencies:
   - zstd
   - zstd-static
   - lz4-c
+  - lz4-c-static
   - catch2>=3

@@ -28,7 +28,7 @@ add_subdirectory(probe)
 cuatlas_test(ui ui cuatlas_stand_in cuatlas_widgets Qt6::Test)
 cuatlas_precompile(test-ui <QtWidgets> <QTest>)
 cuatlas_test(app app nlohmann_json::nlohmann_json)
-add_dependencies(test-app cuatlas)
+add_dependencies(test-app product)
 
 add_executable(benchmark-live benchmark/live.cpp)
 set_target_properties(benchmark-live PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

@@ -1,4 +1,5 @@
-qt_add_resources(resource_sources "${PROJECT_SOURCE_DIR}/resources/resources.qrc")
+include(../packaging/cmake/Manual.cmake)
+qt_add_resources(resource_sources "${PROJECT_SOURCE_DIR}/resources/resources.qrc" "${manual_resources}")
 add_library(cuatlas_resources OBJECT ${resource_sources})
 
 cuatlas_component(state

@@ -7,6 +7,7 @@
 #include "ui/render/gauge.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/look.h"
+#include "ui/widgets/manual_window.h"
 #include "ui/widgets/source_view.h"
 
 #include <QAction>
@@ -162,6 +163,7 @@ void DetailsPane::refresh()
         QString html = selectionHtml(*map) + caveatsHtml(map->survey->moduleAt(map->spec.place));
         html += kernelHtml(*map);
         html += readsHtml(*map);
+        html += aboutHtml(*map);
         html += moduleHtml(*map);
         setHtml(html);
     }
@@ -241,13 +243,22 @@ QString DetailsPane::kernelHtml(const Map& map)
 QString DetailsPane::moduleHtml(const Map& map)
 {
     const Module& module = map.survey->moduleAt(map.spec.place);
-    QString html = heading(tr("Module")) + title(module.name, shortPath(qs(module.input)).toStdString()) +
-                   spaced(factsHtml(withProbeFacts(factsOf(module), map.snapshot(), {map.spec.place.module}))) +
-                   gaugesHtml(map, {map.spec.place.module}) + contributionsHtml(map);
-    if (const Region* region = map.tree.regionNear(m_view.selected().value_or(Tree::root)))
-        html += heading(tr("About this map")) +
-                paragraph(escaped(roleExplanation(region->role)), Theme::current().muted, 3);
-    return html;
+    return heading(tr("Module")) + title(module.name, shortPath(qs(module.input)).toStdString()) +
+           spaced(factsHtml(withProbeFacts(factsOf(module), map.snapshot(), {map.spec.place.module}))) +
+           gaugesHtml(map, {map.spec.place.module}) + contributionsHtml(map);
+}
+
+QString DetailsPane::aboutHtml(const Map& map)
+{
+    const Region* region = map.tree.regionNear(m_view.selected().value_or(Tree::root));
+    if (region == nullptr)
+        return {};
+    const QString section = region->space == Space::Constant ? "constant-banks"
+                            : region->space == Space::Shared ? "shared-memory"
+                                                             : "global-memory";
+    const auto more = [this, section] { ManualWindow::openAt(this, "memory.md#" + section); };
+    return heading(tr("About this map")) +
+           paragraph(escaped(roleExplanation(region->role)) + " " + link(tr("More"), more), Theme::current().muted, 3);
 }
 
 QString DetailsPane::gaugesHtml(const Map& map, const Place& place)

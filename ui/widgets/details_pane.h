@@ -25,6 +25,7 @@ private:
     void openDeclaration();
     void open(const std::string& file, int line);
     QString kernelHtml(const Map& map);
+    QString aboutHtml(const Map& map);
     QString moduleHtml(const Map& map);
     QString gaugesHtml(const Map& map, const Place& place);
 

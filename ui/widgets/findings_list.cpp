@@ -2,6 +2,8 @@
 
 #include "core/model/text.h"
 #include "ui/render/gauge.h"
+#include "ui/widgets/look.h"
+#include "ui/widgets/manual_window.h"
 #include "ui/widgets/trial_dialog.h"
 
 #include <QEvent>
@@ -33,10 +35,21 @@ QIcon iconOf(Severity severity, const QWidget& widget)
 
 } // namespace
 
-FindingsList::FindingsList(View& view) : m_view(view), m_try(new QPushButton(tr("Try It"), this))
+FindingsList::FindingsList(View& view)
+    : m_view(view), m_buttons(new QWidget(this)), m_try(new QPushButton(tr("Try It")))
 {
+    auto* explain = new QPushButton(tr("Explain"));
+    explain->setToolTip(tr("Open the manual at this finding"));
+    connect(explain, &QPushButton::clicked, this, [this] {
+        const auto index = std::min(std::size_t(std::max(currentRow(), 0)), m_listed->findings.size() - 1);
+        ManualWindow::openAt(this, "findings.md#" + qs(m_listed->findings[index].id));
+    });
+    QBoxLayout* buttons = column(m_buttons, {gap, gap, gap, 0}, 4);
+    buttons->addWidget(m_try);
+    buttons->addWidget(explain);
+    buttons->addStretch();
+    m_buttons->hide();
     m_try->setToolTip(tr("Compile this cure on a copy of the sources, and get its patch"));
-    m_try->hide();
     connect(m_try, &QPushButton::clicked, this, &FindingsList::tryIt);
     connect(this, &QListWidget::currentRowChanged, this, [this] { m_try->setEnabled(toTry().has_value()); });
     setObjectName("findings");
@@ -63,7 +76,7 @@ void FindingsList::changeEvent(QEvent* event)
 void FindingsList::resizeEvent(QResizeEvent* event)
 {
     QListWidget::resizeEvent(event);
-    m_try->setGeometry({QPoint(viewport()->geometry().right() + gap, gap), m_try->sizeHint()});
+    m_buttons->setGeometry(viewport()->geometry().right() + 1, 0, m_buttons->sizeHint().width(), height());
 }
 
 std::optional<std::size_t> FindingsList::toTry() const
@@ -100,7 +113,8 @@ void FindingsList::refresh()
     const bool canTry = toTry().has_value();
     m_try->setVisible(canTry);
     m_try->setEnabled(canTry);
-    setViewportMargins(0, 0, canTry ? m_try->sizeHint().width() + 2 * gap : 0, 0);
+    m_buttons->setVisible(m_listed && !m_listed->findings.empty());
+    setViewportMargins(0, 0, m_buttons->isHidden() ? 0 : m_buttons->sizeHint().width(), 0);
     if (!m_listed)
         return;
     const std::vector<Finding>& findings = m_listed->findings;

@@ -29,6 +29,7 @@ private:
 
     View& m_view;
     SurveyPtr m_listed;
+    QWidget* m_buttons;
     QPushButton* m_try;
     /// What the compiler made of a cure, by its finding's row.
     std::map<std::size_t, QString> m_tried;

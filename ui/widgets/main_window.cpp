@@ -9,6 +9,7 @@
 #include "ui/widgets/details_pane.h"
 #include "ui/widgets/device_page.h"
 #include "ui/widgets/header.h"
+#include "ui/widgets/help_menu.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/occupancy_page.h"
 #include "ui/widgets/pages.h"
@@ -22,7 +23,6 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QStyleHints>
@@ -42,14 +42,15 @@ MainWindow::MainWindow(Pipeline pipeline)
     makeWidgets();
     makeFileMenu();
     makeViewMenu();
-    makeHelpMenu();
+    addHelpMenu(menuBar());
 
     // A drop anywhere is the window's, also over a text field or a chart.
     for (QWidget* child : findChildren<QWidget*>())
         child->setAcceptDrops(false);
     setAcceptDrops(true);
 
-    resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
+    // The frame's size is not known yet, so leave room for a usual one.
+    resize(QSize(1280, 800).boundedTo(screen()->availableSize() - QSize(4, 32)));
     restoreGeometry(m_preferences.layout("window"));
     for (QSplitter* parts : centralWidget()->findChildren<QSplitter*>())
         parts->restoreState(m_preferences.layout(parts->objectName()));
@@ -72,8 +73,9 @@ void MainWindow::makeActions()
 
     const auto refresh = [this] {
         const bool hasPaths = !m_document.request().paths.empty();
-        for (QAction* action : {m_reload, m_settings, m_opener.addAction()})
+        for (QAction* action : {m_reload, m_opener.addAction()})
             action->setEnabled(hasPaths);
+        m_settings->setEnabled(m_document.isOpen());
         m_export->setEnabled(m_view.survey() != nullptr);
         setWindowTitle(m_document.isOpen() ? qs(m_document.title() + " – cuatlas") : "cuatlas");
     };
@@ -109,6 +111,10 @@ void MainWindow::makeWidgets()
     layout->addWidget(banner);
     layout->addWidget(splitter("rows", Qt::Vertical, {middle, m_bottom}, {600, 30}), 1);
     header->hide();
+    m_bottom->hide();
+    connect(&m_document, &Document::statusChanged, this, [this] {
+        m_bottom->setVisible(m_document.isOpen() || m_document.isBusy() || !m_document.problems().empty());
+    });
     welcome->setFocus();
 
     // A new probe shows on the code that its device runs, so the map turns to that.
@@ -165,6 +171,11 @@ void MainWindow::makeViewMenu()
     menu->addActions(m_pages->actions());
     menu->addSeparator();
     menu->addActions(m_bottom->actions());
+    m_showDetails = menu->addAction(tr("&Details"));
+    m_showDetails->setShortcut(Qt::Key_F9);
+    m_showDetails->setCheckable(true);
+    m_showDetails->setChecked(true);
+    connect(m_showDetails, &QAction::toggled, m_details, &QWidget::setVisible);
     menu->addSeparator();
     menu->addAction(tr("&Search"), QKeySequence::Find, m_sidebar, &Sidebar::focusSearch);
     menu->addAction(tr("Zoom &Out"), tr("Alt+Up"), &m_view, &View::zoomOut);
@@ -186,16 +197,6 @@ void MainWindow::makeViewMenu()
     }
 }
 
-void MainWindow::makeHelpMenu()
-{
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About cuatlas"), this, [this] {
-        QMessageBox::about(this, tr("About cuatlas"),
-                           tr("<b>cuatlas %1</b><p>A memory-map visualizer for CUDA.</p>"
-                              "<p>Free software under the GNU General Public License, version 3.</p>")
-                               .arg(CUATLAS_VERSION));
-    });
-}
-
 void MainWindow::showDevice()
 {
     m_view.survey() ? m_pages->showPage(m_device) : DevicePage::openAlone(m_document, this);
@@ -205,8 +206,9 @@ void MainWindow::editSettings()
 {
     auto* dialog = new SettingsDialog(m_document, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog, project = m_document.request().paths.front()] {
-        m_preferences.setSettingsOf(project, dialog->settings());
+    connect(dialog, &QDialog::accepted, this, [this, dialog, paths = m_document.request().paths] {
+        if (!paths.empty())
+            m_preferences.setSettingsOf(paths.front(), dialog->settings());
         m_document.changeSettings(dialog->settings(), dialog->link());
     });
     dialog->open();
@@ -243,6 +245,15 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->setDropAction(Qt::CopyAction);
     event->accept();
     m_opener.openData(*event->mimeData());
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event)
+{
+    constexpr int narrowestWithDetails = 1000;
+    const bool wide = event->size().width() >= narrowestWithDetails;
+    if (!event->oldSize().isValid() || wide != (event->oldSize().width() >= narrowestWithDetails))
+        m_showDetails->setChecked(wide);
+    QMainWindow::resizeEvent(event);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

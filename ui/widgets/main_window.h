@@ -26,6 +26,7 @@ public:
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
@@ -33,7 +34,6 @@ private:
     void makeWidgets();
     void makeFileMenu();
     void makeViewMenu();
-    void makeHelpMenu();
     void showDevice();
     void editSettings();
     void exportPicture();
@@ -46,6 +46,7 @@ private:
     QAction* m_reload = nullptr;
     QAction* m_settings = nullptr;
     QAction* m_export = nullptr;
+    QAction* m_showDetails = nullptr;
     VerdictWidget* m_verdict = nullptr;
     Sidebar* m_sidebar = nullptr;
     QWidget* m_details = nullptr;

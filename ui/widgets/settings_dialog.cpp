@@ -85,6 +85,14 @@ SettingsDialog::SettingsDialog(const Document& document, QWidget* parent)
     form->addRow(QString(), m_link);
     form->addRow(m_message);
     form->addRow(buttons);
+
+    // A pasted log is not built, so only its architecture can be told.
+    if (document.request().paths.empty()) {
+        for (int index = 0; index < form->rowCount() - 2; ++index)
+            form->setRowVisible(index, form->itemAt(index, QFormLayout::FieldRole)->widget() == m_architectures);
+        m_architectures->setPlaceholderText(tr("Such as sm_80"));
+        m_message->setText(tr("What the log was compiled for, where it does not say so itself."));
+    }
 }
 
 QLayout* SettingsDialog::makeToolkitRow(const Document& document)

@@ -1,0 +1,52 @@
+# cmake -DCUATLAS=program -DVERSION=x -DOUTPUT=file -P make_page.cmake
+# Fills the man page with each command's --help, so that the two cannot differ.
+
+cmake_minimum_required(VERSION 3.25)
+
+function(read_help result)
+    execute_process(COMMAND "${CUATLAS}" ${ARGN} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+    # CMake's lists would break on semicolons and brackets, so they become roff's names for them.
+    string(REPLACE "\\" "\\e" text "${text}")
+    string(REPLACE ";" "\\N'59'" text "${text}")
+    string(REPLACE "[" "\\(lB" text "${text}")
+    string(REPLACE "]" "\\(rB" text "${text}")
+    set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(options_in result help)
+    string(REGEX MATCHALL "\n  -[^\n]*" options "${help}")
+    list(TRANSFORM options REPLACE "^\n  (-., --[^ ]*|-[^ ]*)( [^ ]+ | ) *" ".TP\n\\\\fB\\1\\\\fR\\2\n\\\\&")
+    set(${result} "${options}" PARENT_SCOPE)
+endfunction()
+
+read_help(overview)
+string(REGEX MATCHALL "  cuatlas [a-z][a-z-]*" commands "${overview}")
+list(TRANSFORM commands REPLACE "  cuatlas " "")
+
+foreach(command IN LISTS commands)
+    read_help(help ${command})
+    options_in(options_${command} "${help}")
+    string(REGEX REPLACE "\nOptions:.*" "" about "${help}")
+    string(REGEX REPLACE "^Usage: ([^\n]*)\n+" ".SS \"\\1\"\n" about "${about}")
+    string(REGEX REPLACE "\n\n+" "\n.PP\n" about_${command} "${about}")
+    if(NOT DEFINED common)
+        set(common "${options_${command}}")
+    endif()
+    foreach(option IN LISTS common)
+        if(NOT option IN_LIST options_${command})
+            list(REMOVE_ITEM common "${option}")
+        endif()
+    endforeach()
+endforeach()
+
+foreach(command IN LISTS commands)
+    list(REMOVE_ITEM options_${command} ${common})
+    list(JOIN options_${command} "\n" options)
+    string(APPEND COMMANDS "${about_${command}}${options}\n")
+endforeach()
+list(JOIN common "\n" COMMON)
+foreach(part COMMANDS COMMON)
+    string(REPLACE "-" "\\-" ${part} "${${part}}")
+    string(STRIP "${${part}}" ${part})
+endforeach()
+configure_file("${CMAKE_CURRENT_LIST_DIR}/cuatlas.1.in" "${OUTPUT}" @ONLY)

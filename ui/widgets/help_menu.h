@@ -1,0 +1,9 @@
+#pragma once
+
+class QMenuBar;
+
+namespace cuatlas {
+
+void addHelpMenu(QMenuBar* bar);
+
+} // namespace cuatlas
