@@ -10,11 +10,12 @@ namespace cuatlas {
 
 std::string Edit::text() const
 {
+    const char* const instances = contains(variable, "<") ? " and its template's other instances" : "";
     switch (kind) {
     case Kind::MoveToGlobal:
-        return fmt::format("move {} to global memory", variable);
+        return fmt::format("move {}{} to global memory", variable, instances);
     case Kind::Remove:
-        return "remove " + variable;
+        return "remove " + variable + instances;
     case Kind::Resize:
         return fmt::format("resize {} to {}", variable, bytesText(size));
     case Kind::Retype:
@@ -32,8 +33,10 @@ bool Edit::appliesTo(const std::string& name, const Allocation& candidate) const
     const Provenance& declared = candidate.provenance();
     if (kind == Kind::Add || name.empty() || (!file.empty() && file != declared.file))
         return false;
-    const bool takesAll = (kind == Kind::MoveToGlobal || kind == Kind::Remove) && line != 0 && line == declared.line;
-    return variable == name || (takesAll && contains(name, "<") && identifier == identifierOf(candidate));
+    const std::size_t arguments = variable.find('<');
+    const bool takesAll = (kind == Kind::MoveToGlobal || kind == Kind::Remove) && arguments != std::string::npos;
+    return variable == name ||
+           (takesAll && name.starts_with(variable.substr(0, arguments + 1)) && identifier == identifierOf(candidate));
 }
 
 void Edit::change(Allocation& target) const
@@ -62,7 +65,6 @@ Edit editOf(Edit::Kind kind, const Allocation& variable, Space space)
             .variable = demangled(variable.symbol),
             .file = variable.provenance().file,
             .space = space,
-            .line = variable.provenance().line,
             .identifier = identifierOf(variable)};
 }
 

@@ -81,9 +81,29 @@ Finding inWords(const Snapshot& snapshot, const Distinct& distinct, std::size_t 
         finding.file = source.file;
         finding.line = source.line;
     }
-    if (count > 1)
-        finding.message += fmt::format(" This is the costliest of {} like it.", grouped(count));
     return finding;
+}
+
+/// What the next costliest findings of the same kind as `first` are about.
+std::string foldedText(const Snapshot& snapshot, const std::vector<Distinct>& all, const Distinct& first,
+                       std::size_t count)
+{
+    constexpr std::size_t mostNamed = 20;
+    const std::string text = fmt::format(" This is the costliest of {} like it", grouped(count));
+    // A few of a library's thousands would say little.
+    if (count > mostNamed)
+        return text + ".";
+    std::vector<std::string> names;
+    for (const Distinct* other = &first + 1; other != all.data() + all.size(); ++other) {
+        const Candidate& candidate = *other->candidate;
+        if (candidate.id != first.candidate->id || candidate.severity != first.candidate->severity)
+            continue;
+        const Module& module = snapshot.modules[candidate.place.module];
+        names.push_back(candidate.place.kernel      ? shortName(module.kernels[*candidate.place.kernel].symbol)
+                        : candidate.subject.empty() ? moduleLabel(module)
+                                                    : candidate.subject);
+    }
+    return fmt::format("{}; the others are about {}.", text, listed(names));
 }
 
 } // namespace
@@ -104,10 +124,12 @@ std::vector<Finding> findingsOf(const Snapshot& snapshot)
     for (const Distinct& one : distinct) {
         const std::size_t mostApart = one.candidate->severity == Severity::Error ? 50 : 4;
         std::size_t& count = counts[kindOf(one)];
-        if (count > mostApart)
-            findings.push_back(inWords(snapshot, one, std::exchange(count, 0)));
-        else if (count > 0)
+        if (count > mostApart) {
+            findings.push_back(inWords(snapshot, one, count));
+            findings.back().message += foldedText(snapshot, distinct, one, std::exchange(count, 0));
+        } else if (count > 0) {
             findings.push_back(inWords(snapshot, one, 1));
+        }
     }
     std::ranges::stable_sort(findings, {}, &Finding::severity);
     return findings;

@@ -142,6 +142,9 @@ Snapshot withEdits(const Snapshot& snapshot, const std::vector<Edit>& edits)
         }
         if (!touched)
             continue;
+        if (isIn(Space::Global) && globalBytes(real))
+            note += fmt::format(" Global memory goes from {} to {}.", grouped(*globalBytes(real)),
+                                bytesText(*globalBytes(module)));
         module.whatIf = true;
         module.basis = Basis::Predicted;
         module.cubin = nullptr;

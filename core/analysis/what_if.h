@@ -21,8 +21,7 @@ struct Edit {
     /// For Add and Reorder, the module's name.
     std::string module;
     Space space = Space::Constant;
-    /// With `file`, it lets a move or a removal take every instance of a template, as the real edit would.
-    int line = 0;
+    /// It lets a move or a removal take every instance of a template, as the real edit would.
     std::string identifier;
 
     /// "move lut to global memory".

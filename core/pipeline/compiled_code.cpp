@@ -19,6 +19,19 @@ bool namesALimit(const std::vector<Module>& logged)
     return std::ranges::any_of(logged, [](const Module& module) { return !module.refusals.empty(); });
 }
 
+/// The front end's errors start with "file(line): ".
+void placeRefusedKernels(Module& module, const std::string& directory)
+{
+    for (const Refusal& refusal : module.refusals) {
+        const std::string_view place = std::string_view(refusal.text).substr(0, refusal.text.find("): "));
+        const std::size_t open = place.rfind('(');
+        const auto line = parseNumber(place.substr(open + 1));
+        const auto kernel = std::ranges::find(module.kernels, refusal.kernel, &Function::symbol);
+        if (line && open != std::string_view::npos && kernel != module.kernels.end())
+            kernel->editSource() = {resolvedPath(directory, std::string(place.substr(0, open))), int(*line)};
+    }
+}
+
 ObjectCode mapRefusedPtx(const StepContext& context, const NvccCommand& command, const Ptx& ptx,
                          const CompileMode& mode, StepResult& step)
 {
@@ -41,6 +54,7 @@ CompiledCode mapStep(const StepContext& context, const NvccCommand& command, Arc
             return {.step = std::move(step)};
         // The front end refuses too many parameters before it writes any PTX, so its words are all there is.
         if (step.file(made::ptx).empty()) {
+            placeRefusedKernels(logged.front(), command.directory);
             logged.front().notes.emplace_back("nvcc stopped before it laid out anything else in this file.");
             return {ObjectCode{.module = std::move(logged.front())}, std::move(step)};
         }

@@ -11,6 +11,8 @@
 namespace cuatlas {
 namespace {
 
+constexpr auto npos = std::string_view::npos;
+
 using UnreadByName = std::multimap<std::string, Allocation*, std::less<>>;
 
 UnreadByName unreadVariables(Snapshot& snapshot)
@@ -25,66 +27,60 @@ UnreadByName unreadVariables(Snapshot& snapshot)
     return unread;
 }
 
-/// Whether the text so far has left an #if open that asks about the architecture.
-class ArchConditions {
-public:
-    void read(std::string_view line)
-    {
-        line = trimmed(line);
-        if (!line.starts_with('#'))
-            return;
-        line = trimmed(line.substr(1));
-        const bool asks = contains(line, "__CUDA_ARCH");
-        if (line.starts_with("if"))
-            m_open.push_back(asks);
-        else if (line.starts_with("elif") && asks && !m_open.empty())
-            m_open.back() = true;
-        else if (line.starts_with("endif") && !m_open.empty())
-            m_open.pop_back();
-    }
-
-    bool inside() const { return std::ranges::count(m_open, true) > 0; }
-
-private:
-    std::vector<bool> m_open;
-};
-
-void markUsesIn(const std::string& text, const UnreadByName& unread)
+/// `lead` is the statement up to the name.
+bool isHarmless(std::string_view lead)
 {
-    const std::string blanked = codeOf(text);
-    const std::string_view code = blanked;
-    ArchConditions conditions;
-    for (const std::string_view line : linesOf(text)) {
-        conditions.read(line);
-        const auto lineStart = std::size_t(line.data() - text.data());
-        for (std::size_t at = lineStart; at < lineStart + line.size(); ++at) {
-            const std::size_t begin = at;
-            while (at < code.size() && isWordCharacter(code[at]))
-                ++at;
-            const auto [first, last] = unread.equal_range(code.substr(begin, at - begin));
-            if (first == last)
-                continue;
+    const bool declares = (contains(lead, "__constant__") || contains(lead, "__device__") ||
+                           contains(lead, "__managed__") || findWord(lead, "extern") != npos);
+    // The end of an initialiser's braces starts a "statement" too, which then goes on with a comma.
+    if ((declares || lead.starts_with(',')) && !trimmed(lead).ends_with('=') && !trimmed(lead).ends_with('&'))
+        return true;
+    return contains(lead, "ToSymbol") || contains(lead, "FromSymbol") || contains(lead, "GetSymbolSize") ||
+           trimmed(lead).ends_with("sizeof(");
+}
+
+void markUse(std::string_view lead, Allocation& variable)
+{
+    if (!canMean(lead, variable))
+        return;
+    if (contains(lead, "GetSymbolAddress"))
+        variable.editProvenance().hostTakesAddress = true;
+    else if (!isHarmless(lead))
+        variable.editProvenance().namedInSkippedCode = true;
+}
+
+/// `file` is empty for code that has no lines of its own.
+void markUsesIn(std::string_view code, const std::string& file, const UnreadByName& unread)
+{
+    int line = 1;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const std::size_t begin = at;
+        while (at < code.size() && isWordCharacter(code[at]))
+            ++at;
+        for (auto [entry, last] = unread.equal_range(code.substr(begin, at - begin)); entry != last; ++entry) {
             const std::size_t statement = statementStart(code, begin);
             const std::string_view lead = code.substr(statement, begin - statement);
-            const bool declares = contains(lead, "__constant__") && !contains(lead, "=");
-            for (auto entry = first; entry != last; ++entry) {
-                if (contains(lead, "GetSymbolAddress"))
-                    entry->second->editProvenance().hostTakesAddress = true;
-                else if (conditions.inside() && !declares)
-                    entry->second->editProvenance().namedInSkippedCode = true;
-            }
+            // A macro may write the qualifier of its declaration.
+            const Provenance& declared = entry->second->provenance();
+            if (declared.line != line || declared.file != file || lead.find_first_of("(=") != npos)
+                markUse(lead, *entry->second);
         }
+        line += int(code.substr(at).starts_with('\n'));
     }
 }
 
 } // namespace
 
-void markHiddenUses(Snapshot& snapshot)
+void markHiddenUses(Snapshot& snapshot, const std::vector<std::string>& inputs)
 {
     const UnreadByName unread = unreadVariables(snapshot);
-    if (!unread.empty())
-        for (const std::string& source : sourcesOf(snapshot))
-            markUsesIn(contentsIfAny(source), unread);
+    if (unread.empty())
+        return;
+    for (const std::string& source : withHostSources(sourcesOf(snapshot), inputs)) {
+        const std::string text = contentsIfAny(source);
+        markUsesIn(codeOf(text), source, unread);
+        markUsesIn(macroBodiesOf(text), {}, unread);
+    }
 }
 
 } // namespace cuatlas

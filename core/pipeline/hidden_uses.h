@@ -5,7 +5,7 @@
 namespace cuatlas {
 
 /// Looks in the sources for what no PTX shows of a variable that no kernel names: host code that takes its address,
-/// and code under an #if on the architecture.
-void markHiddenUses(Snapshot& snapshot);
+/// and code that this compile left out. Declaring it, and copying to or from it, are no such use.
+void markHiddenUses(Snapshot& snapshot, const std::vector<std::string>& inputs);
 
 } // namespace cuatlas

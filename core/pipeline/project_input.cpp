@@ -237,7 +237,7 @@ Snapshot mapProject(Job& job, Project project, const std::vector<Arch>& builtArc
         if (plan.toolkit)
             snapshot.toolkit = fmt::format("CUDA {} in {}", releaseText(plan.toolkit->version), plan.toolkit->folder);
         merge(snapshot, std::move(compiled));
-        markHiddenUses(snapshot);
+        markHiddenUses(snapshot, job.request.paths);
         return snapshot;
     };
 

@@ -173,6 +173,11 @@ std::vector<std::string> SourcePatch::usesLeftOf(const Allocation& variable)
     for (const std::string& source : m_sources) {
         const File& file = fileAt(source);
         for (std::size_t at = findWord(file.code, name); at != npos; at = findWord(file.code, name, at + 1)) {
+            const std::size_t begin = statementStart(file.code, at);
+            const std::string_view lead = std::string_view(file.code).substr(begin, at - begin);
+            // A namesake in another scope is declared, or named with that scope.
+            if (!canMean(lead, variable) || (findWord(lead, qualifier) != npos && !contains(lead, "=")))
+                continue;
             const auto next = file.changes.upper_bound(at);
             if (next == file.changes.begin() || std::prev(next)->second.first <= at)
                 uses.push_back(fmt::format(

@@ -1,10 +1,13 @@
 #include "core/pipeline/source_text.h"
 
+#include "core/model/symbols.h"
 #include "core/model/text.h"
+#include "core/project/folder.h"
 
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <set>
 
 namespace cuatlas {
 namespace {
@@ -45,6 +48,33 @@ std::vector<std::string> sourcesOf(const Snapshot& snapshot)
     return sources;
 }
 
+std::vector<std::string> withHostSources(const std::vector<std::string>& sources,
+                                         const std::vector<std::string>& inputs)
+{
+    static const std::set<std::string> endings{".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx"};
+    std::set<std::string> all(sources.begin(), sources.end());
+    for (const std::string& input : inputs)
+        if (std::error_code ignored; fs::is_directory(input, ignored))
+            for (const fs::path file : filesUnder(input))
+                // nvcc's --keep leaves copies that name every variable.
+                if (endings.contains(file.extension()) && !contains(file.filename().native(), ".cudafe1."))
+                    all.insert(fs::absolute(file).lexically_normal());
+    return {all.begin(), all.end()};
+}
+
+std::string macroBodiesOf(std::string_view text)
+{
+    std::string bodies;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = endOfNonCode(text, at);
+        if (const std::string_view line = text.substr(at, end - at); line.starts_with('#'))
+            if (const std::string_view directive = trimmed(line.substr(1)); directive.starts_with("define"))
+                bodies += codeOf(std::string(directive)) + ";\n";
+        at = std::max(end, at + 1);
+    }
+    return bodies;
+}
+
 std::string codeOf(const std::string& text)
 {
     std::string code = text;
@@ -74,6 +104,16 @@ std::size_t findWord(std::string_view text, std::string_view word, std::size_t f
 std::size_t statementStart(std::string_view code, std::size_t at)
 {
     return code.find_first_not_of(blanks, code.find_last_of(";{}", at) + 1);
+}
+
+bool canMean(std::string_view lead, const Allocation& variable)
+{
+    if (lead.ends_with('.') || lead.ends_with("->"))
+        return false;
+    const std::vector<std::string> parts = nameParts(variable.symbol);
+    const bool qualified = lead.size() > 2 && lead.ends_with("::") && isWordCharacter(lead[lead.size() - 3]);
+    return !qualified || std::any_of(parts.begin(), parts.end() - 1,
+                                     [&](const std::string& scope) { return lead.ends_with(scope + "::"); });
 }
 
 } // namespace cuatlas

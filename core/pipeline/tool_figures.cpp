@@ -56,6 +56,19 @@ void applyToKernel(Module& module, Function& kernel, const Function& printed)
     }
 }
 
+/// A whole-program cubin has no record of the functions that stay calls, so only ptxas tells their frames.
+void addRecursiveFunctions(Module& module, const Module& printed)
+{
+    for (const Function& kernel : module.kernels) {
+        const std::string& symbol = kernel.source().recursesIn;
+        if (symbol.empty() || std::ranges::count(module.deviceFunctions, symbol, &Function::symbol) > 0)
+            continue;
+        const auto theirs = std::ranges::find(printed.deviceFunctions, symbol, &Function::symbol);
+        if (theirs != printed.deviceFunctions.end())
+            module.deviceFunctions.push_back({.symbol = symbol, .stackUnbounded = true, .frame = theirs->frame});
+    }
+}
+
 } // namespace
 
 void applyToolOutput(Module& module, std::string_view output)
@@ -69,6 +82,7 @@ void applyToolOutput(Module& module, std::string_view output)
         for (const Function& theirs : printed.kernels)
             if (const auto ours = kernels.find(theirs.symbol); ours != kernels.end())
                 applyToKernel(module, *ours->second, theirs);
+        addRecursiveFunctions(module, printed);
         for (const Refusal& refusal : printed.refusals)
             if (std::ranges::find(module.refusals, refusal.text, &Refusal::text) == module.refusals.end())
                 module.refusals.push_back(refusal);

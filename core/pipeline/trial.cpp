@@ -66,10 +66,10 @@ void redirect(Project& project, const Files& patched, const std::string& home)
             redirect(unit.command, home);
 }
 
-SourcePatch patchFor(const Snapshot& snapshot, const Finding& finding, Trial& trial)
+SourcePatch patchFor(const Request& request, const Snapshot& snapshot, const Finding& finding, Trial& trial)
 {
     const Region& bank = *snapshot.modules[finding.place.module].userBank();
-    SourcePatch patch(sourcesOf(snapshot));
+    SourcePatch patch(withHostSources(sourcesOf(snapshot), request.paths));
     std::vector<const Allocation*> variables;
     for (const std::string& symbol : finding.symbols) {
         const auto variable = std::ranges::find(bank.allocations, symbol, &Allocation::symbol);
@@ -78,7 +78,12 @@ SourcePatch patchFor(const Snapshot& snapshot, const Finding& finding, Trial& tr
         variables.push_back(&*variable);
         if (finding.remedy == Remedy::Reorder)
             continue;
-        finding.remedy == Remedy::Delete ? patch.remove(*variable) : patch.moveToGlobal(*variable);
+        // A template's specialisations have declarations of their own.
+        const Edit edit = editOf(Edit::Kind::Remove, *variable);
+        for (const Allocation& instance : bank.allocations)
+            if (&instance == &*variable ||
+                (contains(edit.variable, "<") && edit.appliesTo(demangled(instance.symbol), instance)))
+                finding.remedy == Remedy::Delete ? patch.remove(instance) : patch.moveToGlobal(instance);
         std::ranges::move(patch.hostCallsOf(*variable), std::back_inserter(trial.hostCalls));
         // Another architecture may read it, or host code may hand its address to a kernel. One compile cannot tell.
         if (const auto uses = finding.remedy == Remedy::Delete ? patch.usesLeftOf(*variable) : Words(); !uses.empty())
@@ -157,7 +162,7 @@ void run(Request& request, const Snapshot& snapshot, const Finding& finding, con
         request.settings.extraFlags.insert(request.settings.extraFlags.end(),
                                            {"-Xptxas", "--disable-optimizer-constants"});
     } else {
-        const SourcePatch patch = patchFor(snapshot, finding, trial);
+        const SourcePatch patch = patchFor(request, snapshot, finding, trial);
         patched = patch.patchedFiles();
         const fs::path first = fs::absolute(request.paths.front()).lexically_normal();
         SourcePatch::Diff diff = patch.diffFrom(fs::is_directory(first) ? first : first.parent_path());

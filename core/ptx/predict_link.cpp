@@ -133,6 +133,23 @@ Objects withoutUnusedRuntime(Objects objects, const LinkGraph& link)
     return objects;
 }
 
+/// Those that a finding will name. Which other functions a link keeps is not predicted.
+std::vector<Function> recursiveFunctions(const std::vector<Function>& kernels, const Objects& objects)
+{
+    std::set<std::string_view> wanted;
+    for (const Function& kernel : kernels)
+        wanted.insert(kernel.source().recursesIn);
+    std::vector<Function> found;
+    for (const ObjectCode* object : objects)
+        for (const Function& function : object->module.deviceFunctions)
+            if (wanted.erase(function.symbol) > 0)
+                found.push_back({.symbol = function.symbol,
+                                 .stackUnbounded = true,
+                                 .frame = function.frame,
+                                 .sharedSource = function.sharedSource});
+    return found;
+}
+
 void completeRegion(Region& actual, const Region& predicted)
 {
     std::map<Bytes, const Allocation*> byOffset;
@@ -181,6 +198,7 @@ Module predictLink(const Objects& objects, const LinkOptions& options)
             module.regions.push_back(globalMemory(role, pass.end, std::move(pass.allocations)));
 
     module.kernels = linkKernels(objects, link, module, options.actual);
+    module.deviceFunctions = recursiveFunctions(module.kernels, objects);
     addReaders(module, link.symbols);
     return module;
 }
@@ -193,6 +211,11 @@ void completeFromPrediction(Module& actual, const Module& predicted)
             completeRegion(region, *twin);
     if (actual.userBank()->used == predicted.userBank()->used)
         actual.notes.insert(actual.notes.end(), predicted.notes.begin(), predicted.notes.end());
+
+    for (const Function& recursive : predicted.deviceFunctions)
+        for (Function& function : actual.deviceFunctions)
+            if (function.symbol == recursive.symbol)
+                function.sharedSource = recursive.sharedSource;
 
     std::unordered_map<std::string_view, const Function*> twins;
     for (const Function& kernel : predicted.kernels)

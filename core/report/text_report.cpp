@@ -62,7 +62,9 @@ std::string remarksOn(const Allocation& allocation, const Region& region)
     if (allocation.managed)
         add("managed");
     if (region.role == Role::User && provenance.readBy && provenance.readBy->empty())
-        add("no kernel reads it");
+        add(provenance.hostTakesAddress     ? "host code takes its address"
+            : provenance.namedInSkippedCode ? "named only outside this build's kernels"
+                                            : "no kernel reads it");
     if (region.offsetsKnown && region.limit && allocation.end() > *region.limit)
         add("past the limit");
     return remarks.empty() ? remarks : remarks + ")";

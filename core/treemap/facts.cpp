@@ -32,8 +32,7 @@ std::string whyNoReader(const Provenance& provenance)
 {
     if (provenance.hostTakesAddress)
         return "no kernel by name, but host code takes its address";
-    return provenance.namedInSkippedCode ? "no kernel here, but code under an #if on the architecture names it"
-                                         : "no kernel";
+    return provenance.namedInSkippedCode ? "no kernel here, but other source code names it" : "no kernel";
 }
 
 void addAllocation(std::vector<Fact>& facts, const Node& node)

@@ -126,7 +126,7 @@ TEST_CASE_METHOD(Workspace, "a cure that does not compile, or cannot be made, is
     using Row = std::pair<const char*, const char*>;
     const auto [source, words] = GENERATE(
         Row{"__constant__ int lut[9];\nvoid fill(int* p) { cudaMemcpyToSymbol(lut, p, 4); }", "still named at"},
-        Row{"__constant__ int lut[9];\n#define TABLE lut\nvoid fill(int* p) { cudaMemcpyToSymbol(TABLE, p, 4); }",
+        Row{"__constant__ int lut[9];\n#define TABLE l##ut\nvoid fill(int* p) { cudaMemcpyToSymbol(TABLE, p, 4); }",
             "The cure fails"},
         Row{"__constant__ int lut[9], other;", "together with other variables"},
         Row{"#define TABLE __constant__ int\nTABLE lut[9];", "a macro"});
@@ -185,8 +185,8 @@ TEST_CASE_METHOD(Workspace, "a cure that one compile cannot vouch for is not tri
 {
     using Row = std::pair<std::string, std::string>;
     const auto [source, reason] = GENERATE(
-        Row{"__constant__ char lut[70000];\n__global__ void k(int* p)\n{\n#if WITH_TABLE > 0\n*p = "
-            "lut[*p];\n#endif\n}\n",
+        Row{"__constant__ char lut[70000];\nvoid fill(char* p)\n{\n#if WITH_TABLE\ncudaMemcpyToSymbol(lut, p, "
+            "4);\n#endif\n}\n",
             "a.cu:5"},
         Row{"__constant__ char tag;\n#ifndef LITE\n__constant__ float4 s[4095];\n#endif\n__constant__ char end[8];\n"
             "__global__ void k(int* p) { *p = tag + s[*p].x + end[*p]; }\n",
@@ -267,4 +267,15 @@ TEST_CASE_METHOD(Workspace, "the patch for a header behind a link applies to the
     CHECK(trial.proven);
     REQUIRE(run({"patch", "-p1"}, trial.root, trial.patch).status == 0);
     CHECK(contentsOf(header) == "__device__ char lut[70000];\n");
+}
+
+TEST_CASE_METHOD(Workspace, "moving a template moves its specialisations too", "[cures][toolkit]")
+{
+    write("a.cu",
+          "template <class T> __constant__ T tab[9000];\ntemplate <> __constant__ int tab<int>[9000] = {1};\n"
+          "__constant__ int rest[5];\n__global__ void k(int* p) { *p = tab<float>[*p] + tab<int>[*p] + rest[*p]; }\n");
+    const SnapshotPtr snapshot = mapOf(request());
+    const Finding finding = findingsOf(*snapshot).at(0);
+    CHECK(finding.freed == 72000U);
+    CHECK(tryCure(request(), *snapshot, finding).after == 20U);
 }

@@ -110,7 +110,12 @@ TEST_CASE("thousands of like findings fold into the costliest", "[findings]")
 TEST_CASE("a table that is reached in a way that no PTX shows is not called unread", "[findings][toolkit]")
 {
     const std::vector<Finding> findings = findingsIn(R"(
-        __constant__ float byAddress[10], onHopper[10], filled[10];
+        __constant__ float byAddress[10], onHopper[10], filled[10], viaMacro[10], viaHelper[10];
+        namespace p { __constant__ float lut[2]; }
+        namespace q { __constant__ float lut[2]; }
+        #define TAKE(p) cudaGetSymbolAddress(&p, viaMacro)
+        template <class T> void take(T& table, void* p) { cudaGetSymbolAddress(&p, table); }
+        void more(void* a) { TAKE(a); take(viaHelper, a); cudaGetSymbolAddress(&a, p::lut); }
         #ifdef __CUDA_ARCH__
         __constant__ float dead[10];
         #endif
@@ -125,7 +130,7 @@ TEST_CASE("a table that is reached in a way that no PTX shows is not called unre
     std::set<std::string> unread;
     for (const Finding& finding : findings)
         unread.insert(finding.symbols.at(0));
-    CHECK(unread == std::set<std::string>{"dead", "filled"});
+    CHECK(unread == std::set<std::string>{"dead", "filled", "_ZN1q3lutE"});
 }
 
 TEST_CASE("only a parameter that the code copies is said to be on the stack", "[findings][toolkit]")
@@ -166,9 +171,11 @@ TEST_CASE("a kernel's finding has its place, and names the recursion", "[finding
     const Finding finding = findingsOf(*mapOf(request)).at(0);
     CHECK(finding.id == "unbounded-stack");
     CHECK(finding.file == source);
-    CHECK(finding.line == 5);
+    CHECK(finding.line == (namesTheFunction ? 2 : 5));
+    // The frames that ptxas -v prints with and without -rdc.
     if (namesTheFunction)
-        CHECK_THAT(finding.message, mentions("fib is recursive"));
+        CHECK_THAT(finding.message, mentions(std::string("fib is recursive, and takes ") +
+                                             (request.link ? "16" : "24") + " bytes for each level"));
 }
 
 TEST_CASE("a kernel's regions are noted from 90% of their limits", "[findings][toolkit]")
@@ -214,4 +221,23 @@ TEST_CASE("the room for dynamic shared memory is one note for all architectures"
         Request{.paths = {fixture("cases/shared-static-plus-dynamic")}, .settings = {.architectures = {{80}, {90}}}}));
     REQUIRE(findings.size() == 1);
     CHECK_THAT(findings[0].message, mentions("232,432 on sm_90"));
+}
+
+TEST_CASE("a table that only a C++ file of the project takes the address of is not called unread",
+          "[findings][toolkit]")
+{
+    const TempFolder temp;
+    temp.write("a.cu", "__constant__ float gain[4000];\n");
+    CHECK(idsOf(findingsOf(*mapOf(temp.path(), "sm_80"))) == "note unread-constant");
+    temp.write("host.cpp", "extern float gain[4000];\nvoid take(void** p) { cudaGetSymbolAddress(p, gain); }\n");
+    CHECK(findingsOf(*mapOf(temp.path(), "sm_80")).empty());
+}
+
+TEST_CASE("a refused parameter list has its place, and a recursive kernel its own frame", "[findings][toolkit]")
+{
+    CHECK(findingsOf(*mapOf(fixture("cases/param-space-overflow"), "sm_80")).at(0).line == 7);
+    const std::vector<Finding> findings = findingsIn(R"(
+        __device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+        __global__ void k(int* p) { int t[3000]; for (int i = 0; i < *p; ++i) t[p[i]] = i; *p = fib(t[p[1]]); })");
+    CHECK_THAT(wordsOf(findings), mentions("needs at least 12,000 bytes of stack"));
 }

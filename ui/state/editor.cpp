@@ -55,8 +55,9 @@ QString startEditor(const QString& command, const QString& path, int line)
     if (!command.contains("%f"))
         words << "%f";
     words.replaceInStrings("%l", QString::number(line)).replaceInStrings("%f", path);
-    return QProcess::startDetached(words.front(), words.mid(1)) ? QString()
-                                                                : QObject::tr("%1 did not start").arg(words.front());
+    return QProcess::startDetached(words.front(), words.mid(1))
+               ? QString()
+               : QObject::tr("%1 did not start; see View > Choose Editor").arg(words.front());
 }
 
 } // namespace cuatlas

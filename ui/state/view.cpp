@@ -78,6 +78,9 @@ void View::setPlace(const Place& place)
 {
     if (!place.kernel && place != m_spec.place)
         setReader({});
+    // Details would go on showing the variable instead.
+    if (place.kernel && place != m_spec.place)
+        select(std::nullopt);
     if (m_survey && place != m_spec.place)
         show(firstMapAt(*m_survey->snapshot, place, m_spec.space));
 }

@@ -226,7 +226,8 @@ QString DetailsPane::readsHtml(const Map& map)
             known ? tr("None of the module's variables.")
                   : tr("The readers of some variables are not known: that takes the PTX or the objects of the link."),
             theme.muted, 2);
-    return heading(tr("What it reads")) + (map.spec.place.kernel ? QString() : title(shortName(kernel), {})) + rows;
+    return heading(tr("What it reads or writes")) + (map.spec.place.kernel ? QString() : title(shortName(kernel), {})) +
+           rows;
 }
 
 QString DetailsPane::kernelHtml(const Map& map)

@@ -98,7 +98,11 @@ void FindingsList::tryIt()
     connect(dialog, &TrialDialog::tried, this, [this, index, survey = m_listed](const QString& summary) {
         if (survey != m_listed)
             return;
-        m_tried[*index] = summary;
+        const Finding& tried = survey->findings[*index];
+        for (std::size_t other = 0; other < survey->findings.size(); ++other)
+            if (const Finding& same = survey->findings[other];
+                same.remedy == tried.remedy && same.symbols == tried.symbols && same.place == tried.place)
+                m_tried[other] = summary;
         refresh();
     });
     dialog->open();

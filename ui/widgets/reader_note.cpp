@@ -39,10 +39,12 @@ void ReaderNote::refresh()
     }
     setVisible(known > 0);
     const QString kernel = qs(shortName(m_view.reader()));
-    m_text->setText(read == 0       ? tr("%1 reads none of these.").arg(kernel)
-                    : read == known ? tr("%1 reads all of these.").arg(kernel)
-                                    : tr("In colour: the %1 that %2 reads, %3.")
-                                          .arg(qs(counted(read, "variable")), kernel, qs(bytesText(size))));
+    // PTX shows that code names a variable, not whether it loads or stores.
+    const QString verb = known > 0 && m_view.map()->spec.space == Space::Constant ? tr("reads") : tr("reads or writes");
+    m_text->setText(read == 0       ? tr("%1 %2 none of these.").arg(kernel, verb)
+                    : read == known ? tr("%1 %2 all of these.").arg(kernel, verb)
+                                    : tr("In colour: the %1 that %2 %3, %4.")
+                                          .arg(qs(counted(read, "variable")), kernel, verb, qs(bytesText(size))));
 }
 
 } // namespace cuatlas

@@ -29,7 +29,8 @@ QString declarationHtml(const QString& path, int line)
                     "<tr><td align=right style='color:%1; white-space:pre'><small>%2 </small></td>"
                     "<td width=100% style='color:%3; white-space:pre-wrap'><small><code>%4</code></small></td></tr>")
                     .arg(theme.muted.name(), QString::number(number),
-                         (number == line ? theme.text : theme.muted).name(), text.left(longestShown).toHtmlEscaped());
+                         (number == line ? theme.text : theme.muted).name(),
+                         (text.size() > longestShown ? text.left(longestShown) + "…" : text).toHtmlEscaped());
     }
     return QString("<table width=100% cellspacing=0 cellpadding=1 bgcolor='%1'>%2</table>")
         .arg(theme.sunken.name(), rows);

@@ -8,6 +8,21 @@
 #include <QToolTip>
 
 namespace cuatlas {
+namespace {
+
+/// A group is dimmed where all its members from `firstChild` on are, or are padding.
+bool isDimmed(const View& view, NodeId id, std::size_t firstChild = 0)
+{
+    const Tree& tree = view.map()->tree;
+    const Node& node = tree[id];
+    if (!node.isGroup())
+        return node.allocation != nullptr && view.isDimmed(*node.allocation);
+    return std::all_of(node.children.begin() + std::ptrdiff_t(firstChild), node.children.end(), [&](NodeId child) {
+        return tree[child].category == Category::Padding || isDimmed(view, child);
+    });
+}
+
+} // namespace
 
 TreemapWidget::TreemapWidget(View& view) : m_view(view)
 {
@@ -56,12 +71,12 @@ void TreemapWidget::paintPicture()
         return solid(tile) && matchesSearch(map.tree[tile.node].wholeName, m_view.search());
     };
     const auto unread = [&](const Tile& tile) {
-        const Allocation* allocation = map.tree[tile.node].allocation;
-        return allocation != nullptr && m_view.isDimmed(*allocation);
+        return !m_view.reader().empty() &&
+               isDimmed(m_view, tile.node, tile.shape == Tile::Shape::Fold ? tile.firstFolded : 0);
     };
     const bool anyFound = std::ranges::any_of(m_tiles, found);
     paintTiles(painter, map.tree, m_tiles, theme,
-               [&](const Tile& tile) { return solid(tile) && ((anyFound && !found(tile)) || unread(tile)); });
+               [&](const Tile& tile) { return (solid(tile) && anyFound && !found(tile)) || unread(tile); });
 }
 
 void TreemapWidget::paintEvent(QPaintEvent*)

@@ -95,7 +95,8 @@ void WhatIfBar::makeMenu()
         for (QAction* action : {remove, resize})
             action->setEnabled(variable != nullptr);
         types->setEnabled(variable != nullptr && elementCount(*variable));
-        add->setEnabled(m_view.survey() && m_view.survey()->moduleAt(m_view.spec().place).userBank() != nullptr);
+        add->setEnabled(m_view.survey() && m_view.spec().role == Role::User &&
+                        m_view.survey()->moduleAt(m_view.spec().place).userBank() != nullptr);
     };
     connect(&m_view, &View::selectionChanged, this, enable);
     connect(&m_view, &View::mapChanged, this, enable);

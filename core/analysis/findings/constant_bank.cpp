@@ -54,6 +54,11 @@ bool isUnread(const Allocation* variable)
     return known.readBy && known.readBy->empty() && !known.hostTakesAddress && !known.namedInSkippedCode;
 }
 
+bool isInstance(const Declared* variable)
+{
+    return contains(shortName(variable->first().symbol), "<");
+}
+
 /// The cures for the __constant__ bank of one module, with what each frees by the toolchain's layout rules.
 class Bank {
 public:
@@ -65,12 +70,13 @@ public:
 
     const std::vector<Declared>& declared() const { return m_declared; }
 
-    /// A variable that another file or architecture reads cannot be deleted.
+    /// A variable that another file or architecture reads cannot be deleted, nor can one instance of a template.
     std::vector<const Declared*> unread() const
     {
         std::vector<const Declared*> found;
         for (const Declared& declared : m_declared)
-            if (std::ranges::all_of(declared.copies, isUnread) && !isReadElsewhere(declared.first()))
+            if (std::ranges::all_of(declared.copies, isUnread) && !isInstance(&declared) &&
+                !isReadElsewhere(declared.first()))
                 found.push_back(&declared);
         return found;
     }
@@ -99,6 +105,8 @@ public:
     {
         setRemedy(Remedy::MoveToGlobal, Edit::Kind::MoveToGlobal, variables, finding);
         finding.cure = fmt::format("Make {} __device__ instead of __constant__.", someNames(finding.symbols));
+        if (std::ranges::any_of(variables, isInstance))
+            finding.cure += " That moves every instance of a template.";
     }
 
     void cureByReordering(Finding& finding) const

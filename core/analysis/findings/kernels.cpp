@@ -27,17 +27,37 @@ std::string optInElsewhere(const Candidate& note, const std::vector<std::optiona
     return figures.empty() ? "" : fmt::format(" With opt-in it is {}.", listed(figures));
 }
 
+/// Null where the module has no record of it.
+const Function* recursiveFunction(const Module& module, const Function& kernel)
+{
+    const auto found = std::ranges::find(module.deviceFunctions, kernel.source().recursesIn, &Function::symbol);
+    return found != module.deviceFunctions.end() ? &*found : nullptr;
+}
+
 std::string whyUnbounded(const Module& module, const Function& kernel)
 {
-    const std::string& recursive = kernel.source().recursesIn;
-    if (recursive.empty())
+    if (kernel.source().recursesIn.empty())
         return "the toolchain cannot work one out, as with recursion";
-    std::string text = shortName(recursive) + " is recursive";
-    const auto function = std::ranges::find(module.deviceFunctions, recursive, &Function::symbol);
-    if (function != module.deviceFunctions.end() && function->frame)
+    std::string text = shortName(kernel.source().recursesIn) + " is recursive";
+    if (const Function* function = recursiveFunction(module, kernel); function != nullptr && function->frame)
         text += fmt::format(", and takes {} for each level", bytesText(*function->frame));
     return text;
 }
+
+/// The indices in its parameter bank of the parameters that the kernel copies to its stack.
+std::vector<std::size_t> copiesIn(const Region* bank, const Function& kernel)
+{
+    std::vector<std::size_t> indices;
+    const std::vector<std::size_t>& copied = kernel.source().copiedParameters;
+    for (std::size_t index = 0, number = 0; bank != nullptr && !copied.empty() && index < bank->allocations.size();
+         ++index)
+        if (bank->allocations[index].kind == AllocationKind::Parameter && std::ranges::count(copied, number++) > 0)
+            indices.push_back(index);
+    return indices;
+}
+
+constexpr std::string_view parameterCure = "Neither write to the parameter nor assign it to a local variable. Where "
+                                           "its address is taken, declare it const __grid_constant__.";
 
 class KernelCosts {
 public:
@@ -50,15 +70,15 @@ public:
     void findStack()
     {
         if (m_kernel.stackUnbounded)
-            return add(
-                "unbounded-stack", Severity::Warning, Role::Stack, defaultStack,
+            add("unbounded-stack", Severity::Warning, Role::Stack, defaultStack,
                 [&module = m_module, &kernel = m_kernel](const std::string& who) {
                     return Words{
                         fmt::format("The stack of {} has no bound: {}. A figure of 0 in the cubin does not mean that "
                                     "it needs none.",
                                     who, whyUnbounded(module, kernel)),
                         "Turn the recursion into a loop over an array of fixed size, or raise cudaLimitStackSize "
-                        "to cover the deepest call."};
+                        "to cover the deepest call.",
+                        Remedy::None, recursiveFunction(module, kernel)};
                 });
         const Bytes stack = m_kernel.stack.value_or(m_kernel.frame.value_or(0));
         // With a probe, the device's own figure is a finding.
@@ -66,14 +86,21 @@ public:
             return;
         const Bytes perSm = stack * Bytes(m_sm != nullptr ? m_sm->threads : 1);
         const Severity severity = stack >= 4 * defaultStack ? Severity::Warning : Severity::Note;
+        const Region* bank = findRegion(m_kernel.regions, Role::Parameters);
+        Bytes copied = 0;
+        for (const std::size_t index : copiesIn(bank, m_kernel))
+            copied += bank->allocations[index].size;
+        const char* const atLeast = m_kernel.stack ? "" : "at least ";
         add("large-stack", severity, Role::Stack, perSm, [=, sm = m_sm](const std::string& who) {
-            std::string text = fmt::format("{} needs {} of stack. The driver reserves that for every thread that the "
+            std::string text = fmt::format("{} needs {}{} of stack. The driver reserves that for every thread that the "
                                            "GPU can hold, however few are launched",
-                                           who, bytesText(stack));
+                                           who, atLeast, bytesText(stack));
             if (sm != nullptr)
                 text += fmt::format(": {} for each SM", bytesText(perSm));
             if (sm != nullptr && sm->exampleSms > 0)
                 text += fmt::format(", or {:.1f} GiB on {}", double(perSm) * sm->exampleSms / (1 << 30), sm->example);
+            if (2 * copied > stack)
+                return Words{text + ". Most of it is a copy of its parameters.", std::string(parameterCure)};
             return Words{text + ".", "Move large local arrays to a scratch buffer that is sized for the real launch."};
         });
     }
@@ -130,17 +157,13 @@ public:
         // With -G every parameter is copied.
         if (bank == nullptr || m_module.debug)
             return;
-        const std::vector<std::size_t>& copied = m_kernel.source().copiedParameters;
-        std::size_t number = 0;
-        for (std::size_t index = 0; index < bank->allocations.size() && !copied.empty(); ++index) {
+        for (const std::size_t index : copiesIn(bank, m_kernel)) {
             const Allocation& parameter = bank->allocations[index];
-            if (parameter.kind != AllocationKind::Parameter || std::ranges::count(copied, number++) == 0)
-                continue;
             add("parameter-on-stack", Severity::Note, Role::Parameters, parameter.size,
                 [=, size = parameter.size, &kernel = m_kernel](const std::string& who) {
                     return Words{fmt::format("{} copies {}, of {}, to every thread's stack.", who,
                                              allocationNames(*bank, &kernel)[index].brief, bytesText(size)),
-                                 "Declare the parameter const __grid_constant__, and do not write to it."};
+                                 std::string(parameterCure)};
                 });
         }
     }
@@ -179,6 +202,8 @@ private:
         std::string message;
         std::string cure;
         Remedy remedy = Remedy::None;
+        /// The function to change, where that is not the kernel.
+        const Function* at = nullptr;
     };
 
     /// `words` gets the kernel's label, and outlives this object.
@@ -196,6 +221,10 @@ private:
                                finding.message = std::move(said.message);
                                finding.cure = std::move(said.cure);
                                finding.remedy = said.remedy;
+                               if (said.at != nullptr) {
+                                   finding.file = said.at->source().file;
+                                   finding.line = said.at->source().line;
+                               }
                            }});
     }
 
