@@ -49,7 +49,8 @@ FindingsList::FindingsList(View& view)
     buttons->addWidget(explain);
     buttons->addStretch();
     m_buttons->hide();
-    m_try->setToolTip(tr("Compile this cure on a copy of the sources, and get its patch"));
+    m_try->setToolTip(tr("Compile this cure on a copy of the sources, and get its patch (Ctrl+T)"));
+    m_try->setShortcut(tr("Ctrl+T"));
     connect(m_try, &QPushButton::clicked, this, &FindingsList::tryIt);
     connect(this, &QListWidget::currentRowChanged, this, [this] { m_try->setEnabled(toTry().has_value()); });
     setObjectName("findings");

@@ -58,6 +58,7 @@ TrialDialog::TrialDialog(const Document& document, const Finding& finding, QWidg
         [=, this](const Trial& trial) {
             m_trial = trial;
             progress->hide();
+                    setWindowTitle(trial.proven ? tr("Try It: Proven") : tr("Try It: Not Proven"));
             outcome->setText(qs(trial.summary));
             setStyleFlag(outcome, "grave", !trial.proven);
             const std::string details = trialText(trial).substr(trial.summary.size());

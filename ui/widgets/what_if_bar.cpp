@@ -64,6 +64,7 @@ void WhatIfBar::makeMenu()
     QAction* move =
         m_menu->addAction(tr("Move to Global Memory"), this, [this] { push(editOfSelection(Kind::MoveToGlobal)); });
     QAction* remove = m_menu->addAction(tr("Remove"), this, [this] { push(editOfSelection(Kind::Remove)); });
+    move->setShortcut(tr("Ctrl+G"));
     QAction* resize = m_menu->addAction(tr("Resize…"), this, [this] {
         Edit edit = editOfSelection(Kind::Resize);
         edit.size = selectedVariable()->size;
