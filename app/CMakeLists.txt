@@ -3,15 +3,7 @@
 # It needs no shared library beyond glibc's, so that it can be copied to the machine that has the GPU.
 add_executable(cuatlas-probe probe_main.cpp probe_binaries.cpp)
 target_link_libraries(cuatlas-probe PRIVATE cuatlas_probe cuatlas_binary)
-foreach(library zstd lz4)
-    find_library(CUATLAS_STATIC_${library} lib${library}.a HINTS ${${library}_LIBRARY_DIRS})
-    if(CUATLAS_STATIC_${library})
-        target_link_libraries(cuatlas-probe PRIVATE ${CUATLAS_STATIC_${library}})
-    else()
-        message(STATUS "No lib${library}.a: cuatlas-probe will need lib${library} wherever it is copied to")
-    endif()
-endforeach()
-target_link_options(cuatlas-probe PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+cuatlas_stand_alone(cuatlas-probe)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/probe_(main|binaries)\\.cpp$")

@@ -14,6 +14,7 @@ CommandLine::CommandLine(QStringList words, QList<QCommandLineOption> options) :
         {"arch", "Only these architectures; sources are compiled for them", "sm_80[,...]"},
         {"toolkit", "The folder that holds bin/nvcc", "DIR"},
         {"link", "Treat the sources and relocatable objects as one device link"},
+        {"no-scan", "Read only a binary's fatbin sections, as cuobjdump does"},
         {"preset", "The CMake configure preset", "NAME"},
         {"config", "The CMake build type", "NAME"},
         {"target", "Only these CMake targets or make goals", "NAME[,...]"},
@@ -44,7 +45,8 @@ Request CommandLine::request() const
                                  .configuration = value("config"),
                                  .preset = value("preset"),
                                  .targets = commaSeparated("target")},
-                    .link = has("link")};
+                    .link = has("link"),
+                    .scan = !has("no-scan")};
     if (has("toolkit") && !std::filesystem::exists(request.settings.toolkit + "/bin/nvcc"))
         throw CommandError(fmt::format("--toolkit: {} has no bin/nvcc", request.settings.toolkit));
     for (const std::string& name : commaSeparated("arch")) {

@@ -9,6 +9,8 @@
 
 #include <QFileInfo>
 
+#include <malloc.h>
+
 #include <iostream>
 
 namespace cuatlas {
@@ -84,6 +86,8 @@ int run(int& argc, char** argv)
 
 int main(int argc, char** argv)
 {
+    // Else a thread's heap grows a page at a time, with a system call for each that stalls the other threads.
+    mallopt(M_TOP_PAD, 8 << 20);
     try {
         return cuatlas::run(argc, argv);
     } catch (const std::exception& error) {

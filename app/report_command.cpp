@@ -25,7 +25,7 @@ constexpr std::string_view usage = R"(Usage: cuatlas report [OPTION...] PATH... 
 
 Writes the memory map, also of a build that fails. Needs no display.
 A PATH is a project folder, a compile_commands.json, a .cu, .ptx, .cubin or .fatbin file,
-an object, archive, shared library or executable, or a build log (- is standard input).
+an object, archive, shared library or executable, a Python wheel, or a build log (- is standard input).
 A project's build scripts are run, in a copy of the project.
 )";
 
@@ -87,6 +87,7 @@ int runReport(int& argc, char** argv, const QStringList& words)
 
     Request request = line.request();
     const ProbePtr probe = takeStoredProbe(line, request);
+    request.figuresOnly = format == Format::Text && !probe;
     if (line.has("example")) {
         const Example example = unpackExample(!request.settings.toolkit.empty() || !installedToolkits().empty());
         request.paths.push_back(example.path);
@@ -101,7 +102,8 @@ int runReport(int& argc, char** argv, const QStringList& words)
             writeReport(*withProbe(std::make_shared<Snapshot>(snapshot), probe), format, line);
         });
 
-    const SnapshotPtr snapshot = withProbe(analyze(request, {}, interruptToken()), probe);
+    // Never freed: for a large library that takes longer than writing the report, and the process ends here.
+    static const SnapshotPtr& snapshot = *new SnapshotPtr(withProbe(analyze(request, {}, interruptToken()), probe));
     if (!snapshot)
         return Interrupted;
     if (!snapshot->modules.empty())

@@ -1,8 +1,8 @@
-cuatlas_component(model USES fmt::fmt)
+cuatlas_component(model USES fmt::fmt PRIVATE ${CUATLAS_IBERTY} Threads::Threads)
 cuatlas_component(analysis USES cuatlas_model)
 cuatlas_component(treemap USES cuatlas_analysis)
 
-cuatlas_component(binary USES cuatlas_model PRIVATE PkgConfig::zstd PkgConfig::lz4)
+cuatlas_component(binary USES cuatlas_model PRIVATE PkgConfig::zstd PkgConfig::lz4 PkgConfig::zip)
 cuatlas_component(ptx USES cuatlas_model)
 cuatlas_component(log USES cuatlas_model)
 cuatlas_component(project USES cuatlas_model PRIVATE Qt6::Core nlohmann_json::nlohmann_json)

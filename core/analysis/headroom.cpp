@@ -38,6 +38,26 @@ auto concernKey(const Snapshot& snapshot, const Gauge& gauge)
                       !module.kernels.empty(), deviceFor(snapshot, gauge.place.module) != nullptr);
 }
 
+/// The gauge nearest its limit for each module and each kernel, in the snapshot's order.
+template <typename Visit>
+void forEachFullest(const Snapshot& snapshot, std::optional<Arch> only, Visit visit)
+{
+    const auto visitFullest = [&](const Place& place) {
+        const std::vector<Gauge> gauges = gaugesAt(snapshot, place);
+        if (!gauges.empty())
+            visit(*std::ranges::max_element(gauges, {}, [](const Gauge& gauge) {
+                return std::tuple(gauge.fit() == Fit::Over, gauge.fullness(), gauge.used.has_value());
+            }));
+    };
+    for (std::size_t module = 0; module < snapshot.modules.size(); ++module) {
+        if (only && snapshot.modules[module].arch != only)
+            continue;
+        visitFullest({module});
+        for (std::size_t kernel = 0; kernel < snapshot.modules[module].kernels.size(); ++kernel)
+            visitFullest({module, kernel});
+    }
+}
+
 } // namespace
 
 Fit Gauge::fit() const
@@ -75,6 +95,7 @@ std::vector<Gauge> gaugesAt(const Snapshot& snapshot, const Place& place)
 {
     const Module& module = snapshot.modules[place.module];
     std::vector<Gauge> gauges;
+    gauges.reserve(regionsAt(snapshot, place).size());
     if (!place.kernel && module.userBank() == nullptr)
         gauges.push_back({.place = place});
     for (const Region& region : regionsAt(snapshot, place))
@@ -101,38 +122,41 @@ Gauge constantGauge(const Snapshot& snapshot, std::size_t module)
 
 std::vector<Gauge> rankByFullness(const Snapshot& snapshot, std::optional<Arch> only)
 {
-    const auto key = [&](const Gauge& gauge) { return concernKey(snapshot, gauge); };
-    std::vector<Gauge> ranking;
-    const auto addFullest = [&](const Place& place) {
-        const std::vector<Gauge> gauges = gaugesAt(snapshot, place);
-        if (!gauges.empty())
-            ranking.push_back(*std::ranges::max_element(gauges, {}, key));
-    };
-    for (std::size_t module = 0; module < snapshot.modules.size(); ++module) {
-        if (only && snapshot.modules[module].arch != only)
-            continue;
-        addFullest({module});
-        for (std::size_t kernel = 0; kernel < snapshot.modules[module].kernels.size(); ++kernel)
-            addFullest({module, kernel});
-    }
-    std::ranges::stable_sort(ranking, std::greater(), key);
+    std::size_t places = 0;
+    for (const Module& module : snapshot.modules)
+        places += !only || module.arch == only ? 1 + module.kernels.size() : 0;
+    std::vector<Gauge> gauges;
+    gauges.reserve(places);
+    // The index counts down, so that equals keep their order.
+    std::vector<std::pair<decltype(concernKey(snapshot, {})), std::size_t>> keys;
+    keys.reserve(places);
+    forEachFullest(snapshot, only, [&](const Gauge& gauge) {
+        keys.emplace_back(concernKey(snapshot, gauge), places - gauges.size());
+        gauges.push_back(gauge);
+    });
+    std::sort(keys.begin(), keys.end(), std::greater());
+
+    std::vector<Gauge> ranking(keys.size());
+    std::ranges::transform(keys, ranking.begin(), [&](const auto& key) { return gauges[places - key.second]; });
     return ranking;
 }
 
 std::optional<Gauge> firstConcern(const Snapshot& snapshot, std::optional<Arch> only)
 {
-    const std::vector<Gauge> ranking = rankByFullness(snapshot, only);
-    if (!ranking.empty() && ranking.front().fit() == Fit::Over)
-        return ranking.front();
-
     std::optional<Gauge> fullest;
-    for (std::size_t module = 0; module < snapshot.modules.size(); ++module) {
-        if (only && snapshot.modules[module].arch != only)
-            continue;
-        const Gauge gauge = constantGauge(snapshot, module);
+    const auto consider = [&](const Gauge& gauge) {
         if (!fullest || concernKey(snapshot, gauge) > concernKey(snapshot, *fullest))
             fullest = gauge;
-    }
+    };
+    forEachFullest(snapshot, only, [&](const Gauge& gauge) {
+        if (gauge.fit() == Fit::Over)
+            consider(gauge);
+    });
+    if (fullest)
+        return fullest;
+    for (std::size_t module = 0; module < snapshot.modules.size(); ++module)
+        if (!only || snapshot.modules[module].arch == only)
+            consider(constantGauge(snapshot, module));
     return fullest;
 }
 

@@ -82,9 +82,10 @@ Verdict verdictOf(const Snapshot& snapshot, const Gauge& gauge)
     if (module.relocatable && gauge.fit() == Fit::Fits)
         label += " alone";
     Verdict verdict{.fit = gauge.fit(), .headline = fmt::format("{}: {}", label, gauge.text())};
-    verdict.scope = fmt::format("{} of {}, {}{}", region ? regionLabel(*region) : std::string(roleLabel(gauge.role)),
+    verdict.scope = fmt::format("{} of {}, {}{}{}", region ? regionLabel(*region) : std::string(roleLabel(gauge.role)),
                                 placeLabel(snapshot, gauge.place), basisLabel(module.basis),
-                                module.relocatable ? ", before its device link" : "");
+                                module.relocatable ? ", before its device link" : "",
+                                module.foundByScan ? ", found by a scan" : "");
     if (region != nullptr)
         verdict.responsible = largestOf(*region, gauge.place.kernel ? &module.kernels[*gauge.place.kernel] : nullptr);
     verdict.limitSource = limitSource(snapshot, gauge);

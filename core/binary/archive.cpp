@@ -24,8 +24,11 @@ Bytes numberIn(std::string_view field)
 std::string memberName(std::string_view field, std::string_view longNames)
 {
     if (field.starts_with('/')) {
-        field = ByteView(longNames).text(numberIn(field.substr(1, field.find_first_of(" :") - 1)));
-        field = field.substr(0, field.find('\n'));
+        const Bytes offset = numberIn(field.substr(1, field.find_first_of(" :") - 1));
+        requireWithin(offset, 0, longNames.size());
+        field = longNames.substr(offset);
+        field = field.substr(0, field.find_first_of(std::string_view("\n\0", 2)));
+        requireAtMost(field.size(), longestPath, "bytes in a member's name");
     }
     if (field.ends_with('/'))
         field.remove_suffix(1);
@@ -36,15 +39,21 @@ std::string memberName(std::string_view field, std::string_view longNames)
 
 bool isArchive(std::string_view head)
 {
-    return head.starts_with(plainMagic) || head.starts_with(thinMagic);
+    return head.starts_with(plainMagic) || isThinArchive(head);
+}
+
+bool isThinArchive(std::string_view head)
+{
+    return head.starts_with(thinMagic);
 }
 
 std::vector<ArchiveMember> readArchive(const FileSlice& archive)
 {
-    const bool thin = archive.head(thinMagic.size()) == thinMagic;
+    const bool thin = isThinArchive(archive.head(thinMagic.size()));
     std::vector<ArchiveMember> members;
     std::string longNames;
     for (Bytes offset = plainMagic.size(); offset < archive.size();) {
+        requireAtMost(members.size(), mostEntries, "members in one archive");
         const std::string header = archive.read(offset, memberHeaderSize);
         const std::string_view field = trimmed(std::string_view(header).substr(0, 16));
         const Bytes size = numberIn(std::string_view(header).substr(48, 10));

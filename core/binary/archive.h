@@ -15,6 +15,7 @@ struct ArchiveMember {
 };
 
 bool isArchive(std::string_view head);
+bool isThinArchive(std::string_view head);
 /// The members in order, without the symbol and name tables.
 std::vector<ArchiveMember> readArchive(const FileSlice& archive);
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/arch.h"
 #include "core/model/input_error.h"
+#include "core/model/limits.h"
 
 #include <bit>
 #include <cstring>
@@ -39,11 +39,13 @@ public:
     }
 
     /// Up to the next NUL, or the end.
-    std::string_view text(Bytes offset) const
+    std::string_view name(Bytes offset) const
     {
         requireWithin(offset, 0, size());
         const std::string_view rest = m_bytes.substr(offset);
-        return rest.substr(0, rest.find('\0'));
+        const std::string_view found = rest.substr(0, rest.find('\0'));
+        requireAtMost(found.size(), longestName, "bytes in a name");
+        return found;
     }
 
 private:

@@ -30,9 +30,7 @@ std::string embeddedPtx(const CubinFile& file)
 Cubin readCubin(std::string_view bytes, std::optional<Arch> arch)
 {
     const CubinFile file(bytes);
-    Cubin cubin{.virtualArch = file.virtualArch(),
-
-                .embeddedPtx = embeddedPtx(file)};
+    Cubin cubin{.virtualArch = file.virtualArch(), .embeddedPtx = embeddedPtx(file), .hasDebugInfo = file.section(".debug_info") != nullptr};
     Module& module = cubin.code.module;
     module.arch = arch.value_or(file.arch());
     module.relocatable = file.relocatable();
@@ -46,7 +44,7 @@ Cubin readCubin(std::string_view bytes, std::optional<Arch> arch)
 
     if (file.relocatable()) {
         cubin.code.symbols = std::move(graph);
-        cubin.code.debug = file.section(".debug_info") != nullptr;
+        cubin.code.debug = cubin.hasDebugInfo;
         cubin.code.constantAlignment = alignmentOf(file, ".nv.constant" + std::to_string(userBankNumber(module.arch)));
         cubin.code.initialisedAlignment = alignmentOf(file, ".nv.global.init");
         cubin.code.zeroedAlignment = alignmentOf(file, ".nv.global");

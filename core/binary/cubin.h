@@ -11,6 +11,8 @@ struct Cubin {
     int virtualArch = 0;
     /// The PTX that -lineinfo leaves in a cubin.
     std::string embeddedPtx;
+    /// It has the DWARF records of -G.
+    bool hasDebugInfo = false;
 };
 
 /// `arch` is what the fatbin entry says, which alone knows of the "f" suffix. Throws InputError.

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "core/binary/elf.h"
+#include "core/binary/work_limit.h"
 
 #include <functional>
+#include <memory_resource>
+#include <span>
 #include <unordered_map>
 
 namespace cuatlas {
@@ -52,15 +55,20 @@ public:
     const std::vector<ElfSection>& sections() const { return m_layout.sections; }
     const std::vector<CubinSymbol>& symbols() const { return m_symbols; }
     const ElfSection* section(std::string_view name) const;
+    /// The one named `prefix` + `name`.
+    const ElfSection* section(std::string_view prefix, std::string_view name) const;
     std::size_t indexOf(const ElfSection& section) const { return std::size_t(&section - sections().data()); }
     ByteView contents(const ElfSection& section) const;
 
     /// Indexes into `symbols()` of what is defined in a section.
-    const std::vector<std::size_t>& symbolsIn(const ElfSection& section) const;
+    std::span<const std::size_t> symbolsIn(const ElfSection& section) const;
     std::vector<Relocation> relocationsOf(const ElfSection& section) const;
 
     /// A null section has no records.
     void forEachAttribute(const ElfSection* section, const std::function<void(Attribute, ByteView)>& visit) const;
+
+    /// Counts bytes that are read or copied against the cubin's size, as its other members do.
+    void spend(Bytes bytes) const { m_work.spend(bytes); }
 
 private:
     void readSymbols();
@@ -68,9 +76,14 @@ private:
 
     ByteView m_bytes;
     ElfLayout m_layout;
-    std::unordered_map<std::string_view, std::size_t> m_sectionByName;
+    mutable WorkLimit m_work;
+    mutable std::string m_joinedName;
+    std::pmr::monotonic_buffer_resource m_memory;
+    std::pmr::unordered_map<std::string_view, std::size_t> m_sectionByName{&m_memory};
     std::vector<CubinSymbol> m_symbols;
-    std::vector<std::vector<std::size_t>> m_symbolsBySection;
+    /// Indexes of symbols in the order of their sections, and where each section's start.
+    std::vector<std::size_t> m_symbolsBySection;
+    std::vector<std::size_t> m_firstOfSection;
 };
 
 } // namespace cuatlas

@@ -38,7 +38,7 @@ public:
 
     void read(const ElfSection& text, std::string_view name)
     {
-        const std::vector<std::size_t>& defined = m_cubin.symbolsIn(text);
+        const std::span<const std::size_t> defined = m_cubin.symbolsIn(text);
         const auto self = std::ranges::find(defined, name, [&](std::size_t i) { return m_cubin.symbols()[i].name; });
         if (self == defined.end())
             throw InputError("damaged: a function has no symbol");
@@ -51,9 +51,11 @@ public:
         if (figures.registers && (isKernel || !function.registers))
             function.registers = int(*figures.registers);
 
-        const Launch launch = readLaunch(function.symbol);
+        Launch launch = readLaunch(name);
         function.launchBound = launch.bound;
-        for (const auto& [bank, section] : m_banks[name])
+        const auto& banks = m_banks[name];
+        function.regions.reserve(banks.size() + std::size_t(isKernel));
+        for (const auto& [bank, section] : banks)
             function.regions.push_back(bank == 0 ? parameters(section->header.sh_size, launch)
                                                  : readBank(m_cubin, *section, *m_module.arch, bank));
         if (isKernel) {
@@ -80,10 +82,13 @@ private:
         });
     }
 
-    Launch readLaunch(const std::string& function)
+    Launch readLaunch(std::string_view function)
     {
         Launch launch;
-        m_cubin.forEachAttribute(m_cubin.section(".nv.info." + function), [&](Attribute attribute, ByteView value) {
+        const ElfSection* records = m_cubin.section(".nv.info.", function);
+        constexpr Bytes parameterRecord = 16;
+        launch.parameters.reserve(records != nullptr ? std::min<Bytes>(records->header.sh_size / parameterRecord, 64) : 0);
+        m_cubin.forEachAttribute(records, [&](Attribute attribute, ByteView value) {
             if (attribute == Attribute::ParameterBank) {
                 launch.prefix = value.at<std::uint16_t>(4);
             } else if (attribute == Attribute::Parameter || attribute == Attribute::LargeParameter) {
@@ -99,10 +104,12 @@ private:
                 m_module.toolkit = int(value.at<std::uint32_t>(0));
             }
         });
+        // They are recorded last first.
+        std::ranges::reverse(launch.parameters);
         return launch;
     }
 
-    Region parameters(Bytes used, Launch launch) const
+    Region parameters(Bytes used, Launch& launch) const
     {
         // A kernel without parameters records no prefix: its whole bank is the driver's.
         const Bytes prefix = launch.prefix.value_or(used);
@@ -135,7 +142,8 @@ private:
     /// The kernel's own variables, and in linked code those that it shares with other kernels.
     std::vector<Allocation> sharedVariables(const ElfSection& section, const std::vector<SymbolIndex>& reached) const
     {
-        std::vector<std::size_t> indexes = m_cubin.symbolsIn(section);
+        const std::span<const std::size_t> own = m_cubin.symbolsIn(section);
+        std::vector<std::size_t> indexes(own.begin(), own.end());
         if (!m_cubin.relocatable())
             for (const SymbolIndex index : reached)
                 if (m_cubin.sections()[m_cubin.symbols()[index].section].name == ".nv_debug.shared")
@@ -156,7 +164,7 @@ private:
 
     void readShared(const std::vector<SymbolIndex>& reached, Function& kernel) const
     {
-        const ElfSection* section = m_cubin.section(".nv.shared." + kernel.symbol);
+        const ElfSection* section = m_cubin.section(".nv.shared.", kernel.symbol);
         const Bytes used = section != nullptr ? section->header.sh_size : 0;
         const Bytes reserved = reservedSharedInCubin(m_module.arch);
         Region region =
@@ -183,7 +191,8 @@ private:
     Reach m_reach;
     Module& m_module;
     std::vector<Figures> m_figures;
-    std::unordered_map<std::string_view, std::map<int, const ElfSection*>> m_banks;
+    std::pmr::monotonic_buffer_resource m_memory;
+    std::pmr::unordered_map<std::string_view, std::pmr::map<int, const ElfSection*>> m_banks{&m_memory};
 };
 
 } // namespace
@@ -192,9 +201,10 @@ void readFunctions(const CubinFile& cubin, const SymbolGraph& graph, Module& mod
 {
     constexpr std::string_view prefix = ".text.";
     FunctionReader reader(cubin, graph, module);
+    module.kernels.reserve(std::size_t(std::ranges::count_if(cubin.symbols(), &CubinSymbol::isKernel)));
     for (const ElfSection& section : cubin.sections())
         if (section.name.starts_with(prefix))
-            reader.read(section, std::string_view(section.name).substr(prefix.size()));
+            reader.read(section, section.name.substr(prefix.size()));
 }
 
 } // namespace cuatlas

@@ -14,12 +14,15 @@ void hashContents(const CubinFile& cubin, const ElfSection& section, std::vector
     if (section.header.sh_type == SHT_NOBITS || section.name == ".nv.global" || variables.size() < 2)
         return;
     const ByteView bytes = cubin.contents(section);
-    const std::vector<Relocation> relocations = cubin.relocationsOf(section);
+    std::vector<Relocation> relocations = cubin.relocationsOf(section);
+    std::ranges::sort(relocations, {}, &Relocation::offset);
     for (Allocation& variable : variables) {
-        const auto patches = [&](const Relocation& at) { return at.offset - variable.offset < variable.size; };
+        const auto patch = std::ranges::lower_bound(relocations, variable.offset, {}, &Relocation::offset);
         if (variable.size < smallestHashedTable || variable.size > bytes.size() ||
-            variable.offset > bytes.size() - variable.size || std::ranges::any_of(relocations, patches))
+            variable.offset > bytes.size() - variable.size ||
+            (patch != relocations.end() && patch->offset < variable.end()))
             continue;
+        cubin.spend(variable.size);
         const std::string_view value = bytes.read(variable.offset, variable.size);
         if (value.find_first_not_of('\0') != std::string_view::npos)
             variable.editProvenance().contents = std::hash<std::string_view>()(value);
@@ -43,9 +46,12 @@ std::vector<Allocation> variablesIn(const CubinFile& cubin, const ElfSection& se
 std::vector<Allocation> addressSlots(const CubinFile& cubin, const ElfSection& section)
 {
     std::vector<Allocation> slots;
-    for (const Relocation& relocation : cubin.relocationsOf(section))
+    for (const Relocation& relocation : cubin.relocationsOf(section)) {
+        const std::string_view symbol = cubin.symbols()[relocation.symbol].name;
+        cubin.spend(symbol.size());
         slots.push_back(describedAllocation(AllocationKind::Compiler, relocation.offset, sizeof(std::uint64_t),
-                                            "address of " + shortName(cubin.symbols()[relocation.symbol].name)));
+                                            "address of " + shortName(symbol)));
+    }
     return slots;
 }
 

@@ -5,7 +5,7 @@
 namespace cuatlas {
 namespace {
 
-Symbol::Kind kindOf(const CubinFile& cubin, const CubinSymbol& symbol)
+Symbol::Kind kindOf(const CubinFile& cubin, const CubinSymbol& symbol, std::string_view userBank)
 {
     using Kind = Symbol::Kind;
     if (symbol.section == 0)
@@ -15,8 +15,8 @@ Symbol::Kind kindOf(const CubinFile& cubin, const CubinSymbol& symbol)
     if (!symbol.isVariable())
         return Kind::Undefined;
 
-    const std::string& section = cubin.sections()[symbol.section].name;
-    if (section == ".nv.constant" + std::to_string(userBankNumber(cubin.arch())))
+    const std::string_view section = cubin.sections()[symbol.section].name;
+    if (section == userBank)
         return Kind::Constant;
     if (section == ".nv.global.init")
         return Kind::Initialised;
@@ -28,11 +28,11 @@ Symbol::Kind kindOf(const CubinFile& cubin, const CubinSymbol& symbol)
     return Kind::Undefined;
 }
 
-Symbol symbolOf(const CubinFile& cubin, const CubinSymbol& source)
+Symbol symbolOf(const CubinFile& cubin, const CubinSymbol& source, std::string_view userBank)
 {
     const int binding = ELF64_ST_BIND(source.entry.st_info);
     Symbol symbol{.name = std::string(source.name),
-                  .kind = kindOf(cubin, source),
+                  .kind = kindOf(cubin, source, userBank),
                   .binding =
                       binding == STB_LOCAL ? Binding::Local : (binding == STB_WEAK ? Binding::Weak : Binding::Global),
                   .managed = source.isManaged(),
@@ -88,13 +88,14 @@ void readUses(const CubinFile& cubin, const ElfSection& section, SymbolGraph& gr
 
 SymbolGraph readSymbolGraph(const CubinFile& cubin)
 {
+    const std::string userBank = ".nv.constant" + std::to_string(userBankNumber(cubin.arch()));
     SymbolGraph graph;
     graph.reserve(cubin.symbols().size());
     for (const CubinSymbol& symbol : cubin.symbols())
-        graph.push_back(symbolOf(cubin, symbol));
+        graph.push_back(symbolOf(cubin, symbol, userBank));
     for (SymbolIndex kernel = 0; kernel < graph.size(); ++kernel) {
         const ElfSection* own =
-            graph[kernel].kind == Symbol::Kind::Kernel ? cubin.section(".nv.shared." + graph[kernel].name) : nullptr;
+            graph[kernel].kind == Symbol::Kind::Kernel ? cubin.section(".nv.shared.", graph[kernel].name) : nullptr;
         if (own != nullptr)
             for (const std::size_t variable : cubin.symbolsIn(*own))
                 graph[variable].owner = kernel;

@@ -3,6 +3,8 @@
 #include "core/binary/archive.h"
 #include "core/binary/elf.h"
 #include "core/binary/host_object.h"
+#include "core/binary/scan.h"
+#include "core/binary/work_limit.h"
 
 #include <fmt/core.h>
 
@@ -15,6 +17,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr Bytes headSize = 64;
+constexpr std::string_view linkedCodeSection = ".nv_fatbin";
+constexpr std::size_t longestShownSection = 64;
 
 /// Why a binary of another platform or compiler is skipped.
 std::optional<std::string_view> foreignFormat(std::string_view head)
@@ -55,59 +59,133 @@ std::vector<CodeUnit> unitsOf(std::vector<FatbinContainer> containers, const std
     return units;
 }
 
-DeviceCode readElf(const FileSlice& file)
+/// Code and the tables of the host's own tools hold no device code, and are most of a large library.
+bool mayHoldDeviceCode(const ElfSection& section)
 {
-    const ElfLayout layout = readElfLayout(file);
-    if (layout.header.e_machine == EM_CUDA)
-        return {.units = {{.entries = {{.payload = file}}}}};
+    const Elf64_Shdr& header = section.header;
+    return header.sh_type == SHT_PROGBITS && (header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC &&
+           section.name != linkedCodeSection && section.name != relocatableCodeSection &&
+           !section.name.starts_with(".eh_frame") && !section.name.starts_with(".gcc_except_table");
+}
 
-    const auto unitsIn = [&](std::string_view name) -> std::vector<CodeUnit> {
-        const ElfSection* section = layout.find(name);
-        if (section == nullptr || section->header.sh_type == SHT_NOBITS)
-            return {};
-        auto containers = readFatbins(file.slice(section->header.sh_offset, section->header.sh_size));
-        const bool several = containers.size() > 1;
-        return unitsOf(std::move(containers),
-                       several ? containerSources(file, layout, *section) : std::map<Bytes, std::string>());
-    };
-    DeviceCode code{.units = unitsIn(".nv_fatbin"), .linkInputs = unitsIn(relocatableCodeSection)};
-    if (code.units.empty()) {
-        code.units.swap(code.linkInputs);
-        for (CodeUnit& unit : code.units)
-            unit.host = readHostReferences(file, layout);
+class Finder {
+public:
+    Finder(bool scan, const std::stop_token& stop) : m_scan(scan), m_stop(stop) {}
+
+    DeviceCode readSingleFile(const FileSlice& file) const
+    {
+        const std::string head = file.head(headSize);
+        if (isElf(head))
+            return readElf(file);
+        if (isFatbin(head))
+            return {.units = unitsOf(readFatbins(file), {})};
+        if (const auto reason = foreignFormat(head))
+            throw InputError(std::string(*reason));
+        return {};
     }
-    return code;
-}
 
-DeviceCode readSingleFile(const FileSlice& file)
-{
-    const std::string head = file.head(headSize);
-    if (isElf(head))
-        return readElf(file);
-    if (isFatbin(head))
-        return {.units = unitsOf(readFatbins(file), {})};
-    if (const auto reason = foreignFormat(head))
-        throw InputError(std::string(*reason));
-    return {};
-}
+    DeviceCode readMembers(const FileSlice& archive) const
+    {
+        DeviceCode code;
+        for (const ArchiveMember& member : readArchive(archive)) {
+            if (m_stop.stop_requested())
+                break;
+            const std::string suffix = fmt::format("({})", member.name);
+            if (!member.contents)
+                code.memberFiles.push_back(member.path);
+            try {
+                DeviceCode part = readSingleFile(member.contents ? *member.contents : FileSlice(member.path));
+                for (CodeUnit& unit : part.units) {
+                    unit.suffix.insert(0, suffix);
+                    code.units.push_back(std::move(unit));
+                }
+                for (const Unread& unread : part.unread)
+                    code.unread.push_back({suffix + unread.input, unread.reason, unread.cause});
+            } catch (const InputError& error) {
+                code.unread.push_back({suffix, error.what()});
+            }
+        }
+        return code;
+    }
 
-DeviceCode readMembers(const FileSlice& archive)
-{
-    DeviceCode code;
-    for (const ArchiveMember& member : readArchive(archive)) {
-        const std::string suffix = fmt::format("({})", member.name);
-        if (!member.contents)
-            code.memberFiles.push_back(member.path);
+private:
+    DeviceCode readElf(const FileSlice& file) const
+    {
+        const ElfLayout layout = readElfLayout(file);
+        if (layout.header.e_machine == EM_CUDA)
+            return {.units = {{.entries = {{.payload = file}}}}};
+
+        const auto unitsIn = [&](std::string_view name) -> std::vector<CodeUnit> {
+            const ElfSection* section = layout.find(name);
+            if (section == nullptr || section->header.sh_type == SHT_NOBITS)
+                return {};
+            auto containers = readFatbins(file.slice(section->header.sh_offset, section->header.sh_size));
+            const bool several = containers.size() > 1;
+            return unitsOf(std::move(containers),
+                           several ? containerSources(file, layout, *section) : std::map<Bytes, std::string>());
+        };
+        DeviceCode code{.units = unitsIn(linkedCodeSection), .linkInputs = unitsIn(relocatableCodeSection)};
+        if (code.units.empty() && !code.linkInputs.empty()) {
+            code.units.swap(code.linkInputs);
+            const std::optional<HostReferences> host = readHostReferences(file, layout);
+            for (CodeUnit& unit : code.units)
+                unit.host = host;
+        }
+        if (m_scan)
+            scanData(file, layout, code);
+        return code;
+    }
+
+    /// A fault here costs only what the scan would have added.
+    void scanData(const FileSlice& file, const ElfLayout& layout, DeviceCode& code) const
+    {
+        const auto scan = [&](const FileSlice& bytes, std::string_view name) {
+            std::size_t number = 0;
+            for (FatbinContainer& found : scanForDeviceCode(bytes, m_stop))
+                code.units.push_back({.suffix = fmt::format(": {} #{}", name.substr(0, longestShownSection), ++number),
+                                      .entries = std::move(found.entries),
+                                      .foundByScan = true});
+        };
         try {
-            for (CodeUnit& unit : readSingleFile(member.contents ? *member.contents : FileSlice(member.path)).units) {
-                unit.suffix.insert(0, suffix);
-                code.units.push_back(std::move(unit));
+            if (layout.sections.empty())
+                scan(file, "data");
+            WorkLimit work(file.size());
+            for (const ElfSection& section : layout.sections) {
+                if (!mayHoldDeviceCode(section))
+                    continue;
+                const FileSlice bytes = file.slice(section.header.sh_offset, section.header.sh_size);
+                work.spend(8 * bytes.size());
+                scan(bytes, section.name);
             }
         } catch (const InputError& error) {
-            code.unread.push_back({suffix, error.what()});
+            code.unread.push_back(
+                {{}, fmt::format("the scan of its data stopped: {}", error.what()), Unread::Cause::Skipped});
         }
     }
-    return code;
+
+    bool m_scan;
+    const std::stop_token& m_stop;
+};
+
+/// Before anything is unpacked, so that a refusal is quick.
+void requireWithinLimits(const DeviceCode& code, Bytes fileSize)
+{
+    std::size_t count = 0;
+    Bytes unpacked = 0;
+    for (const std::vector<CodeUnit>* units : {&code.units, &code.linkInputs}) {
+        for (const CodeUnit& unit : *units) {
+            count += unit.entries.size();
+            for (const FatbinEntry& entry : unit.entries) {
+                // One that is too large by itself is refused alone. A thin archive's are in other files.
+                if (entry.size() < largestEntry)
+                    unpacked += entry.size();
+                if (!code.memberFiles.empty())
+                    fileSize += entry.payload.size();
+            }
+        }
+    }
+    requireAtMost(count, mostEntries, "cubins and PTX texts in one file");
+    requireAtMost(unpacked, mostUnpackedFrom(fileSize), "unpacked bytes from a file of this size");
 }
 
 } // namespace
@@ -117,9 +195,14 @@ bool isBinary(std::string_view head)
     return isElf(head) || isFatbin(head) || isArchive(head) || foreignFormat(head);
 }
 
-DeviceCode findDeviceCode(const FileSlice& file)
+DeviceCode findDeviceCode(const FileSlice& file, bool scan, const std::stop_token& stop)
 {
-    return isArchive(file.head(headSize)) ? readMembers(file) : readSingleFile(file);
+    const Finder finder(scan, stop);
+    DeviceCode code;
+    file.keepOpenFor(
+        [&] { code = isArchive(file.head(headSize)) ? finder.readMembers(file) : finder.readSingleFile(file); });
+    requireWithinLimits(code, file.size());
+    return code;
 }
 
 } // namespace cuatlas

@@ -4,6 +4,8 @@
 #include "core/model/snapshot.h"
 #include "core/model/symbol_graph.h"
 
+#include <stop_token>
+
 namespace cuatlas {
 
 /// The device code of one source file or one device link, for all its architectures.
@@ -12,6 +14,8 @@ struct CodeUnit {
     std::string suffix;
     std::vector<FatbinEntry> entries;
     std::optional<HostReferences> host;
+    /// See scan.h for what that leaves open.
+    bool foundByScan = false;
 };
 
 /// Where a file's device code lies. Nothing is unpacked yet.
@@ -28,7 +32,8 @@ struct DeviceCode {
 /// Whether a file that starts so is a cubin, fatbin, object, archive, library or executable, of any platform.
 bool isBinary(std::string_view head);
 
+/// With `scan`, a host file's data is searched too, and what is found there follows its other units.
 /// Throws InputError where the file as a whole cannot be read.
-DeviceCode findDeviceCode(const FileSlice& file);
+DeviceCode findDeviceCode(const FileSlice& file, bool scan = false, const std::stop_token& stop = {});
 
 } // namespace cuatlas

@@ -1,5 +1,7 @@
 #include "core/binary/elf.h"
 
+#include "core/binary/work_limit.h"
+
 #include <algorithm>
 
 namespace cuatlas {
@@ -23,15 +25,21 @@ ElfLayout readLayout(const File& file)
     const auto first = ByteView(file.read(header.e_shoff, sizeof(Elf64_Shdr))).template at<Elf64_Shdr>(0);
     const Bytes count = header.e_shnum != 0 ? header.e_shnum : first.sh_size;
     requireWithin(0, count, file.size());
+    requireAtMost(count, mostSymbols, "sections in one file");
     const auto table = file.read(header.e_shoff, count * sizeof(Elf64_Shdr));
     layout.sections.resize(count);
     for (Bytes index = 0; index < count; ++index)
         layout.sections[index].header = ByteView(table).at<Elf64_Shdr>(index * sizeof(Elf64_Shdr));
 
     const Elf64_Shdr strings = layout.at(header.e_shstrndx == SHN_XINDEX ? first.sh_link : header.e_shstrndx).header;
-    const auto names = file.read(strings.sh_offset, strings.sh_size);
-    for (ElfSection& section : layout.sections)
-        section.name = ByteView(names).text(section.header.sh_name);
+    using Text = decltype(file.read(0, 0));
+    const auto names = std::make_shared<const Text>(file.read(strings.sh_offset, strings.sh_size));
+    layout.names = names;
+    WorkLimit work(file.size());
+    for (ElfSection& section : layout.sections) {
+        section.name = ByteView(*names).name(section.header.sh_name);
+        work.spend(section.name.size());
+    }
     return layout;
 }
 
@@ -53,6 +61,16 @@ const ElfSection& ElfLayout::at(std::size_t index) const
 bool isElf(std::string_view head)
 {
     return head.starts_with(ELFMAG);
+}
+
+bool isCubin(std::string_view head)
+{
+    return isElf(head) && head.size() >= sizeof(Elf64_Ehdr) && ByteView(head).at<Elf64_Ehdr>(0).e_machine == EM_CUDA;
+}
+
+int smNumberOf(const Elf64_Ehdr& cubin)
+{
+    return int((cubin.e_ident[EI_ABIVERSION] >= 8 ? cubin.e_flags >> 8 : cubin.e_flags) & 0xFF);
 }
 
 ElfLayout readElfLayout(const ByteView& file)

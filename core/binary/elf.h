@@ -9,7 +9,7 @@
 namespace cuatlas {
 
 struct ElfSection {
-    std::string name;
+    std::string_view name;
     Elf64_Shdr header{};
 };
 
@@ -17,12 +17,18 @@ struct ElfSection {
 struct ElfLayout {
     Elf64_Ehdr header{};
     std::vector<ElfSection> sections;
+    /// What the sections' names point into, where that is not the caller's own bytes.
+    std::shared_ptr<const void> names;
 
     const ElfSection* find(std::string_view name) const;
     const ElfSection& at(std::size_t index) const;
 };
 
 bool isElf(std::string_view head);
+bool isCubin(std::string_view head);
+/// The number of a cubin's architecture, without its suffix.
+int smNumberOf(const Elf64_Ehdr& cubin);
+
 ElfLayout readElfLayout(const ByteView& file);
 ElfLayout readElfLayout(const FileSlice& file);
 

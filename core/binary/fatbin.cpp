@@ -1,11 +1,9 @@
 #include "core/binary/fatbin.h"
 
+#include "core/binary/unpacker.h"
 #include "core/model/region.h"
-#include "core/model/text.h"
 
 #include <elf.h>
-#include <lz4.h>
-#include <zstd.h>
 
 namespace cuatlas {
 namespace {
@@ -64,7 +62,7 @@ FatbinEntry readEntry(const FileSlice& whole, const EntryHeader& header)
     const bool packed = has(PackedLz4) || has(PackedZstd);
     FatbinEntry entry{.payload = whole.slice(header.headerSize, packed ? header.packedSize : header.paddedSize),
                       .kind = kindOf(header),
-                      .arch = Arch{int(header.sm), has(SuffixA) ? 'a' : (has(SuffixF) ? 'f' : '\0')},
+                      .arch = Arch{int(header.sm & 0xFFFF), has(SuffixA) ? 'a' : (has(SuffixF) ? 'f' : '\0')},
                       .unpackedSize = header.unpackedSize};
     if (packed)
         entry.packing = has(PackedZstd) ? FatbinEntry::Packing::Zstd : FatbinEntry::Packing::Lz4;
@@ -77,20 +75,6 @@ FatbinEntry readEntry(const FileSlice& whole, const EntryHeader& header)
     return entry;
 }
 
-std::vector<FatbinEntry> readEntries(const FileSlice& bytes)
-{
-    std::vector<FatbinEntry> entries;
-    for (Bytes offset = 0; offset < bytes.size();) {
-        const auto header = ByteView(bytes.read(offset, sizeof(EntryHeader))).at<EntryHeader>(0);
-        if (header.headerSize < sizeof header || header.paddedSize > bytes.size())
-            throw InputError("truncated or damaged: a fatbin entry has an impossible size");
-        const FileSlice whole = bytes.slice(offset, header.headerSize + header.paddedSize);
-        entries.push_back(readEntry(whole, header));
-        offset += whole.size();
-    }
-    return entries;
-}
-
 template <typename T>
 std::string bytesOf(const T& value)
 {
@@ -101,33 +85,22 @@ std::string bytesOf(const T& value)
 
 std::string FatbinEntry::unpack() const
 {
-    std::string bytes = unpackPadded();
-    if (kind == Kind::Ptx)
-        bytes.resize(std::min(bytes.find('\0'), bytes.size()));
-    return bytes;
+    return std::string(Unpacker().unpack(*this));
 }
 
-std::string FatbinEntry::unpackPadded() const
+std::vector<FatbinEntry> readFatbinEntries(const FileSlice& bytes)
 {
-    const Bytes size = packing == Packing::None ? payload.size() : unpackedSize;
-    if (size >= largestEntry || payload.size() >= largestEntry)
-        throw InputError("an entry of " + bytesText(size) + " is past the limit of 2 GiB");
-    std::string packed = payload.readAll();
-    if (packing == Packing::None)
-        return packed;
-
-    // Checked before allocating, so that a damaged size cannot claim gigabytes. LZ4 shrinks by 255 at most.
-    const Bytes possible =
-        packing == Packing::Lz4 ? packed.size() * 256 : ZSTD_getFrameContentSize(packed.data(), packed.size());
-    bool whole = size <= possible && possible != ZSTD_CONTENTSIZE_ERROR;
-    std::string bytes(whole ? size : 0, '\0');
-    if (whole && packing == Packing::Lz4)
-        whole = LZ4_decompress_safe(packed.data(), bytes.data(), int(packed.size()), int(size)) == int(size);
-    else if (whole)
-        whole = ZSTD_decompress(bytes.data(), size, packed.data(), packed.size()) == size;
-    if (!whole)
-        throw InputError("damaged: a compressed entry does not unpack");
-    return bytes;
+    std::vector<FatbinEntry> entries;
+    for (Bytes offset = 0; offset < bytes.size();) {
+        const auto header = ByteView(bytes.read(offset, sizeof(EntryHeader))).at<EntryHeader>(0);
+        if (header.headerSize < sizeof header || header.paddedSize > bytes.size())
+            throw InputError("truncated or damaged: a fatbin entry has an impossible size");
+        const FileSlice whole = bytes.slice(offset, header.headerSize + header.paddedSize);
+        requireAtMost(entries.size() + 1, mostEntries, "cubins and PTX texts in one file");
+        entries.push_back(readEntry(whole, header));
+        offset += whole.size();
+    }
+    return entries;
 }
 
 bool isFatbin(std::string_view head)
@@ -139,9 +112,10 @@ std::vector<FatbinContainer> readFatbins(const FileSlice& bytes)
 {
     constexpr Bytes alignment = 8;
     std::vector<FatbinContainer> containers;
+    std::size_t entries = 0;
     for (Bytes offset = 0; offset < bytes.size();) {
         // The linker pads between containers with zeros.
-        const std::string ahead = bytes.read(offset, std::min<Bytes>(bytes.size() - offset, 4096));
+        const std::string ahead = bytes.read(offset, std::min<Bytes>(bytes.size() - offset, 1024));
         if (const Bytes zeros = std::min(ahead.find_first_not_of('\0'), ahead.size()); zeros > 0) {
             offset += zeros;
             continue;
@@ -149,7 +123,9 @@ std::vector<FatbinContainer> readFatbins(const FileSlice& bytes)
         const auto header = ByteView(ahead).at<ContainerHeader>(0);
         if (header.magic != fatbinMagic || header.headerSize < sizeof header)
             throw InputError("damaged: a fatbin container has no valid header");
-        containers.push_back({offset, readEntries(bytes.slice(offset + header.headerSize, header.entryBytes))});
+        containers.push_back({offset, readFatbinEntries(bytes.slice(offset + header.headerSize, header.entryBytes))});
+        entries += std::max<std::size_t>(containers.back().entries.size(), 1);
+        requireAtMost(entries, mostEntries, "cubins and PTX texts in one file");
         offset = alignUp(offset + header.headerSize + header.entryBytes, alignment);
     }
     return containers;

@@ -6,9 +6,6 @@
 
 namespace cuatlas {
 
-/// The most that one cubin or PTX text may unpack to.
-constexpr Bytes largestEntry = Bytes(2) << 30;
-
 struct FatbinEntry {
     enum class Kind : std::uint8_t { Ptx, Cubin, LtoIr, Other };
     enum class Packing : std::uint8_t { None, Lz4, Zstd };
@@ -24,9 +21,9 @@ struct FatbinEntry {
     /// What nvcc wants passed to ptxas with a PTX entry.
     std::string options;
 
+    Bytes size() const { return packing == Packing::None ? payload.size() : unpackedSize; }
+    /// An Unpacker does this faster for many entries.
     std::string unpack() const;
-    /// With the NULs that follow a PTX text, which ptxas would refuse.
-    std::string unpackPadded() const;
 };
 
 /// The same code for several architectures, and as PTX.
@@ -39,6 +36,8 @@ struct FatbinContainer {
 bool isFatbin(std::string_view head);
 /// The containers that lie back to back in a section or a .fatbin file.
 std::vector<FatbinContainer> readFatbins(const FileSlice& bytes);
+/// What follows a container's header.
+std::vector<FatbinEntry> readFatbinEntries(const FileSlice& bytes);
 /// A container that holds just this cubin.
 std::string wrapInFatbin(std::string_view cubin, Arch arch);
 

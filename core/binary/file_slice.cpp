@@ -21,30 +21,50 @@ public:
     {
         if (m_descriptor < 0)
             throwSystemError();
-        fstat(m_descriptor, &m_status);
     }
     ~OpenFile() { close(m_descriptor); }
     OpenFile(const OpenFile&) = delete;
     OpenFile& operator=(const OpenFile&) = delete;
 
     int descriptor() const { return m_descriptor; }
-    const struct stat& status() const { return m_status; }
-    std::int64_t modified() const { return m_status.st_mtim.tv_sec * 1'000'000'000 + m_status.st_mtim.tv_nsec; }
+
+    struct stat status() const
+    {
+        struct stat now {};
+        fstat(m_descriptor, &now);
+        return now;
+    }
 
 private:
     int m_descriptor;
-    struct stat m_status {};
 };
+
+std::int64_t modifiedTime(const struct stat& status)
+{
+    return std::int64_t(std::uint64_t(status.st_mtim.tv_sec) * 1'000'000'000 + std::uint64_t(status.st_mtim.tv_nsec));
+}
+
+struct KeptFile {
+    KeptFile(std::shared_ptr<const void> itsIdentity, const std::string& path)
+        : identity(std::move(itsIdentity)), file(path)
+    {
+    }
+
+    std::shared_ptr<const void> identity;
+    OpenFile file;
+};
+
+thread_local std::weak_ptr<KeptFile> keptFile;
 
 } // namespace
 
 FileSlice::FileSlice(const std::string& path)
 {
-    const OpenFile file(path);
-    if (!S_ISREG(file.status().st_mode))
+    const struct stat status = OpenFile(path).status();
+    if (!S_ISREG(status.st_mode))
         throw InputError("not a regular file");
-    m_file = std::make_shared<Identity>(Identity{path, file.status().st_ino, file.modified()});
-    m_size = Bytes(file.status().st_size);
+    m_file = std::make_shared<Identity>(Identity{path, status.st_ino, modifiedTime(status)});
+    m_size = Bytes(status.st_size);
 }
 
 FileSlice FileSlice::slice(Bytes offset, Bytes length) const
@@ -59,19 +79,47 @@ FileSlice FileSlice::slice(Bytes offset, Bytes length) const
 std::string FileSlice::read(Bytes offset, Bytes length) const
 {
     requireWithin(offset, length, m_size);
-    const OpenFile file(m_file->path);
-    const bool same = file.status().st_ino == m_file->inode && file.modified() == m_file->modified;
     std::string bytes(length, '\0');
-    for (Bytes done = 0; done < length;) {
-        const ssize_t count =
-            same ? pread(file.descriptor(), bytes.data() + done, length - done, off_t(m_offset + offset + done)) : 0;
-        if (count == 0)
-            throw InputError("it changed while it was being read");
-        if (count < 0 && errno != EINTR)
-            throwSystemError();
+    readInto(bytes.data(), offset, length);
+    return bytes;
+}
+
+void FileSlice::readInto(char* target, Bytes offset, Bytes length) const
+{
+    requireWithin(offset, length, m_size);
+    const std::shared_ptr<KeptFile> kept = keptFile.lock();
+    std::optional<OpenFile> opened;
+    const OpenFile& file = kept && kept->identity == m_file ? kept->file : opened.emplace(m_file->path);
+    Bytes done = 0;
+    ssize_t count = 1;
+    while (done < length && (count > 0 || (count < 0 && errno == EINTR))) {
+        count = pread(file.descriptor(), target + done, length - done, off_t(m_offset + offset + done));
         done += Bytes(std::max<ssize_t>(count, 0));
     }
-    return bytes;
+    // Asked afterwards, so that a write in the middle of the read is noticed too.
+    const auto changed = [&](const struct stat& now) {
+        return now.st_ino != m_file->inode || modifiedTime(now) != m_file->modified;
+    };
+    if (count == 0 || (opened && changed(file.status())))
+        throw InputError("it changed while it was being read");
+    if (count < 0)
+        throwSystemError();
+}
+
+void FileSlice::keepOpenFor(const std::function<void()>& reads) const
+{
+    std::exception_ptr fault;
+    try {
+        const auto kept = std::make_shared<KeptFile>(m_file, m_file->path);
+        keptFile = kept;
+        reads();
+    } catch (const InputError&) {
+        fault = std::current_exception();
+    }
+    // A change explains any other fault, so it is looked for first.
+    head(0);
+    if (fault)
+        std::rethrow_exception(fault);
 }
 
 } // namespace cuatlas

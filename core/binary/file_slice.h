@@ -2,12 +2,13 @@
 
 #include "core/binary/byte_view.h"
 
+#include <functional>
 #include <memory>
 
 namespace cuatlas {
 
 /// A range of a file, read on demand. It is not mapped: a linker that truncates a mapped file kills its reader.
-/// Nor is it held open, since an archive can name thousands of files.
+/// Nor is it held open unless asked, since an archive can name thousands of files.
 class FileSlice {
 public:
     /// The whole of a regular file. Throws InputError, as every member does.
@@ -18,9 +19,13 @@ public:
 
     FileSlice slice(Bytes offset, Bytes length) const;
     std::string read(Bytes offset, Bytes length) const;
+    void readInto(char* target, Bytes offset, Bytes length) const;
     std::string readAll() const { return read(0, m_size); }
     /// The first `length` bytes, or fewer where it is shorter.
     std::string head(Bytes length) const { return read(0, std::min(length, m_size)); }
+
+    /// Runs `reads` without opening the file for each of them, and checks only at the end that it has not changed.
+    void keepOpenFor(const std::function<void()>& reads) const;
 
 private:
     struct Identity {

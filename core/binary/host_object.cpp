@@ -1,6 +1,7 @@
 #include "core/binary/host_object.h"
 
 #include "core/binary/fatbin.h"
+#include "core/binary/work_limit.h"
 
 namespace cuatlas {
 namespace {
@@ -42,10 +43,13 @@ std::map<Bytes, std::string> containerSources(const FileSlice& file, const ElfLa
     std::string_view generated;
     for (Bytes offset = 0; offset + sizeof(Elf64_Sym) <= symbols.size(); offset += sizeof(Elf64_Sym)) {
         const auto symbol = ByteView(symbols).at<Elf64_Sym>(offset);
-        const std::string_view name = ByteView(names).text(symbol.st_name);
+        // Most are the host's own, whose names are not worth measuring.
+        constexpr std::string_view wanted("fatbinData", sizeof "fatbinData");
+        requireWithin(symbol.st_name, 0, names.size());
+        const std::string_view rest = std::string_view(names).substr(symbol.st_name, longestPath);
         if (ELF64_ST_TYPE(symbol.st_info) == STT_FILE)
-            generated = name;
-        else if (name == "fatbinData")
+            generated = ByteView(rest).name(0);
+        else if (rest.starts_with(wanted))
             sources[symbol.st_value - section.header.sh_addr] = sourceName(generated);
     }
     return sources;
@@ -54,13 +58,15 @@ std::map<Bytes, std::string> containerSources(const FileSlice& file, const ElfLa
 std::optional<HostReferences> readHostReferences(const FileSlice& file, const ElfLayout& layout)
 {
     HostReferences references;
+    WorkLimit work(file.size());
     for (const ElfSection& section : layout.sections) {
         if (!section.name.starts_with(".nvHR"))
             continue;
-        std::vector<std::string>& names = references[section.name];
+        std::vector<std::string>& names = references[std::string(section.name)];
         const std::string contents = contentsOf(file, section);
+        work.spend(contents.size());
         for (Bytes offset = 0; offset < contents.size();) {
-            const std::string_view name = ByteView(contents).text(offset);
+            const std::string_view name = ByteView(contents).name(offset);
             if (!name.empty())
                 names.emplace_back(name);
             offset += name.size() + 1;

@@ -82,6 +82,8 @@ public:
         readModuleFigures();
         for (const LoggedFunction& logged : m_run.functions)
             (logged.isKernel ? m_module.kernels : m_module.deviceFunctions).push_back(readFunction(logged));
+        for (std::size_t index = 0; index < m_module.kernels.size() && !m_run.refusals.empty(); ++index)
+            m_kernelOfSymbol.emplace(m_module.kernels[index].symbol, index);
         for (const Refusal& refusal : m_run.refusals)
             readRefusal(refusal);
         addNotes();
@@ -147,9 +149,10 @@ private:
                 m_module.regions.insert(m_module.regions.begin(),
                                         constantBank(m_rules, userBankNumber(m_rules), *refusal.size));
         } else {
-            auto kernel = std::ranges::find(m_module.kernels, refusal.kernel, &Function::symbol);
-            if (kernel == m_module.kernels.end())
-                kernel = m_module.kernels.insert(kernel, {.symbol = refusal.kernel});
+            const auto [entry, isNew] = m_kernelOfSymbol.try_emplace(refusal.kernel, m_module.kernels.size());
+            if (isNew)
+                m_module.kernels.push_back({.symbol = refusal.kernel});
+            Function* kernel = &m_module.kernels[entry->second];
             if (refusal.size) {
                 std::erase_if(kernel->regions, [&](const Region& region) { return region.role == refusal.role; });
                 kernel->regions.push_back(refusedRegion(refusal));
@@ -187,6 +190,7 @@ private:
     /// The architecture whose bank numbers and limits apply.
     std::optional<Arch> m_rules;
     Module m_module;
+    std::map<std::string, std::size_t> m_kernelOfSymbol;
 };
 
 /// Splits each of a link's regions into the compiles' shares and what the link added.

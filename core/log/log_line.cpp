@@ -1,5 +1,6 @@
 #include "core/log/log_line.h"
 
+#include "core/model/limits.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -10,17 +11,23 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
+std::optional<Bytes> parseSize(std::string_view word)
+{
+    const std::optional<Bytes> number = parseNumber(word);
+    return number <= largestSize ? number : std::nullopt;
+}
+
 /// Very old toolkits print a sum: "8+16".
 std::optional<Bytes> parseSum(std::string_view word)
 {
     std::optional<Bytes> sum;
     for (const std::string_view term : split(word, "+")) {
-        const auto number = parseNumber(term);
+        const auto number = parseSize(term);
         if (!number)
             return std::nullopt;
         sum = sum.value_or(0) + *number;
     }
-    return sum;
+    return sum <= largestSize ? sum : std::nullopt;
 }
 
 /// The size and the limit in "(0x11170 bytes, 0x10000 max)", or in "(0x4010 bytes + 0x10 bytes system, 0x4000 max)".
@@ -29,7 +36,7 @@ void readSizeAndLimit(std::string_view text, Refusal& refusal)
     const std::string_view inside = after(text, "(");
     std::vector<Bytes> numbers;
     for (const std::string_view word : split(inside.substr(0, inside.find(')')), " ,"))
-        if (const auto number = parseNumber(word))
+        if (const auto number = parseSize(word))
             numbers.push_back(*number);
     if (numbers.size() < 2)
         return;
@@ -85,11 +92,13 @@ std::optional<ToolMessage> parseToolMessage(std::string_view line)
     for (const std::string_view tool : {"ptxas", "nvlink"}) {
         for (std::string_view rest = after(line, tool); !rest.empty(); rest = after(rest, tool)) {
             // "ptxas f.ptx, line 4; error : ..." has a place before the severity, and MSBuild can add a colon.
-            std::string_view head = contains(rest, ", line ") ? after(rest, ";") : rest;
+            const std::string_view near = rest.substr(0, longestPath);
+            std::string_view head = contains(near, ", line ") ? after(near, ";") : near;
             head.remove_prefix(std::min(head.find_first_not_of(" \t:"), head.size()));
             const std::string_view severity = trimmed(head.substr(0, head.find(':')));
             if (severity != "info" && severity != "error" && severity != "warning" && severity != "fatal")
                 continue;
+            head = rest.substr(std::size_t(head.data() - rest.data()));
             ToolMessage message{.tool = tool, .text = trimmed(after(head, ":"))};
             if (const std::string_view target = after(message.text, "(target:"); !target.empty())
                 message.arch = Arch::parse(trimmed(target.substr(0, target.find(')'))));
@@ -154,7 +163,7 @@ Figures parseCuobjdumpFigures(std::string_view line)
     for (std::string_view word : split(line, " \t")) {
         word.remove_prefix(word.find('>') + 1);
         const std::size_t colon = word.find(':');
-        if (const auto number = colon == npos ? std::nullopt : parseNumber(word.substr(colon + 1)))
+        if (const auto number = colon == npos ? std::nullopt : parseSize(word.substr(colon + 1)))
             figures[std::string(word.substr(0, colon))] = *number;
     }
     return figures;

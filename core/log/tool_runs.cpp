@@ -1,5 +1,6 @@
 #include "core/log/tool_runs.h"
 
+#include "core/model/limits.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ private:
     {
         m_open = m_runs.size();
         m_function.reset();
-        m_functionOfSymbol.clear();
+        m_functionOfSymbol = decltype(m_functionOfSymbol)();
+        m_refusedSubjects.clear();
         m_runs.push_back({.tool = std::string(tool),
                           .source = tool == "nvlink" ? "" : m_source,
                           .arch = arch ? arch : m_commandArch});
@@ -83,13 +85,12 @@ private:
     // The tools print their errors ahead of their figures; old ones, after.
     void readRefusal(Refusal refusal, std::optional<Arch> arch)
     {
-        const auto repeats = [&](const Refusal& earlier) {
-            return earlier.role == refusal.role && earlier.kernel == refusal.kernel;
-        };
-        const bool joins = continues(refusal.tool, arch) && std::ranges::none_of(run().refusals, repeats) &&
+        const std::pair subject(refusal.role, refusal.kernel);
+        const bool joins = continues(refusal.tool, arch) && !m_refusedSubjects.contains(subject) &&
                            (run().figures.empty() || (explains(refusal) && refusal.role == Role::User));
         if (!joins)
             startRun(refusal.tool, arch);
+        m_refusedSubjects.insert(subject);
         run().refusals.push_back(std::move(refusal));
         m_refused = m_open;
     }
@@ -196,6 +197,7 @@ private:
     std::optional<std::size_t> m_refused;
     std::optional<std::size_t> m_function;
     std::unordered_map<std::string, std::size_t> m_functionOfSymbol;
+    std::set<std::pair<Role, std::string>> m_refusedSubjects;
     std::set<std::string> m_unbounded;
     std::string m_source;
     std::optional<Arch> m_commandArch;
@@ -211,8 +213,10 @@ std::vector<ToolRun> splitIntoRuns(std::string_view log)
     // A terminal's progress lines end in a bare CR.
     const std::vector<std::string_view> lines = split(log, "\r\n");
     for (std::size_t index = 0; index < lines.size(); ++index) {
+        if (lines[index].size() > longestName)
+            continue;
         std::string line(trimmed(plainLine(lines[index])));
-        const auto goesOn = [&](std::string_view next) { return next.starts_with("    ") && !parseToolMessage(next); };
+        const auto goesOn = [&](std::string_view next) { return next.starts_with("    ") && line.size() + next.size() <= longestName && !parseToolMessage(next); };
         constexpr int mostPieces = 100;
         for (int pieces = 1;
              pieces < mostPieces && index + 1 < lines.size() && isCutShort(line) && goesOn(lines[index + 1]); ++pieces)

@@ -1,6 +1,7 @@
 #include "core/model/region.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cuatlas {
 namespace {
@@ -49,9 +50,15 @@ std::vector<Allocation> coverExactly(std::vector<Allocation> known, Bytes used, 
     if (!std::is_sorted(known.begin(), known.end(), byOffset))
         std::stable_sort(known.begin(), known.end(), byOffset);
 
-    std::vector<Allocation> all;
-    all.reserve(known.size());
+    // Allocations are most of a large library's map, so they get no room to spare.
+    std::size_t gaps = 0;
     Bytes end = 0;
+    for (const Allocation& allocation : known)
+        gaps += std::size_t(std::exchange(end, allocation.end()) < allocation.offset);
+    gaps += std::size_t(std::exchange(end, 0) < used);
+
+    std::vector<Allocation> all;
+    all.reserve(known.size() + gaps);
     const auto fillTo = [&](Bytes next, Bytes alignment) {
         if (next > end)
             all.push_back(

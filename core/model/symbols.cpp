@@ -1,11 +1,10 @@
 #include "core/model/symbols.h"
 
+#include "core/model/demangler.h"
 #include "core/model/text.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
+#include <array>
 
 namespace cuatlas {
 namespace {
@@ -24,6 +23,13 @@ void eraseFileNamespaces(std::string& name)
     }
 }
 
+constexpr std::array<signed char, 256> bracketSteps = [] {
+    std::array<signed char, 256> steps{};
+    steps['<'] = steps['('] = steps['['] = steps['{'] = 1;
+    steps['>'] = steps[')'] = steps[']'] = steps['}'] = -1;
+    return steps;
+}();
+
 /// Splits at each `separator` that no bracket encloses.
 std::vector<std::string> splitOutermost(std::string_view text, std::string_view separator)
 {
@@ -31,11 +37,8 @@ std::vector<std::string> splitOutermost(std::string_view text, std::string_view 
     int depth = 0;
     std::size_t start = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
-        if (contains("<([{", text.substr(i, 1)))
-            ++depth;
-        else if (contains(">)]}", text.substr(i, 1)))
-            depth = std::max(depth - 1, 0);
-        else if (depth == 0 && i >= start && text.substr(i).starts_with(separator)) {
+        depth = std::max(depth + bracketSteps[static_cast<unsigned char>(text[i])], 0);
+        if (depth == 0 && text[i] == separator.front() && i >= start && text.substr(i).starts_with(separator)) {
             parts.emplace_back(text.substr(start, i - start));
             start = i + separator.size();
         }
@@ -73,10 +76,11 @@ std::string withFoldedArguments(std::string part)
     return part.substr(0, open + 1) + kept + "…>";
 }
 
-/// The leading names of a symbol that is too long for the standard library's demangler.
+/// The leading names of a symbol that is too long for the demangler.
 std::vector<std::string> leadingNames(std::string_view symbol)
 {
     std::vector<std::string> names;
+    const bool nested = contains(symbol.substr(0, symbol.find_first_of(digits)), "N");
     symbol.remove_prefix(std::min(symbol.find_first_of(digits), symbol.size()));
     while (const auto length = parseNumber(symbol.substr(0, symbol.find_first_not_of(digits)))) {
         symbol.remove_prefix(std::min(symbol.find_first_not_of(digits), symbol.size()));
@@ -84,6 +88,8 @@ std::vector<std::string> leadingNames(std::string_view symbol)
             break;
         names.emplace_back(symbol.substr(0, *length));
         symbol.remove_prefix(*length);
+        if (!nested)
+            break;
     }
     if (!names.empty() && symbol.starts_with('I'))
         names.back() += "<…>";
@@ -121,10 +127,8 @@ std::string demangled(std::string_view symbol)
     std::string name(undecorated(symbol));
     if (!name.starts_with("_Z"))
         return name;
-    const std::unique_ptr<char, decltype(&std::free)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                           &std::free);
-    if (text) {
-        name = text.get();
+    if (std::optional<std::string> text = runDemangler(name)) {
+        name = std::move(*text);
         eraseFileNamespaces(name);
     }
     return name;

@@ -103,9 +103,13 @@ ToolkitVersion parseRelease(std::string_view text)
 
 std::string replaced(std::string text, std::string_view from, std::string_view to)
 {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
-    return text;
+    std::string result;
+    std::size_t copied = 0;
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, copied)) {
+        result.append(text, copied, at - copied).append(to);
+        copied = at + from.size();
+    }
+    return copied == 0 ? std::move(text) : std::move(result.append(text, copied));
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators)

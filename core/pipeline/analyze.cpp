@@ -174,14 +174,15 @@ private:
     /// The sources that were named one by one, and their link with the relocatable objects if one is asked for.
     void mapLooseFiles(const std::vector<Input>& inputs)
     {
+        std::set<std::string_view> namedBinaries;
+        for (const Input& input : inputs)
+            if (input.kind == Input::Kind::Binary)
+                namedBinaries.insert(input.file.path);
         std::set<std::string> objects;
         std::set<Arch> archs;
         std::set<std::string> objectModules;
         for (const Module& module : m_snapshot.modules) {
-            const auto named = [&](const Input& input) {
-                return input.kind == Input::Kind::Binary && input.file.path == module.input;
-            };
-            if (module.relocatable && std::ranges::any_of(inputs, named)) {
+            if (module.relocatable && !module.foundByScan && namedBinaries.contains(module.input)) {
                 objects.insert(module.input);
                 objectModules.insert(module.name);
                 archs.insert(*module.arch);

@@ -5,6 +5,7 @@
 namespace cuatlas {
 
 constexpr const char* noDeviceCode = "no CUDA device code";
+constexpr const char* notEnoughMemory = "there is not enough memory to read it";
 
 struct InputFile {
     std::string path;
@@ -14,7 +15,7 @@ struct InputFile {
     bool found = false;
 };
 
-/// Maps cubins, fatbins, objects, archives, libraries and executables.
+/// Maps cubins, fatbins, objects, archives, libraries, executables and Python wheels.
 Snapshot mapBinaries(Job& job, const std::vector<InputFile>& files);
 
 } // namespace cuatlas

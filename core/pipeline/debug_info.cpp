@@ -1,6 +1,5 @@
 #include "core/pipeline/debug_info.h"
 
-#include "core/binary/elf.h"
 #include "core/model/symbols.h"
 #include "core/ptx/declarations.h"
 
@@ -104,8 +103,6 @@ void readDeclarations(Dwarf_Die& parent, const std::filesystem::path& directory,
 
 void addDebugDeclarations(Module& module, std::string_view cubin)
 {
-    if (readElfLayout(ByteView(cubin)).find(".debug_info") == nullptr)
-        return;
     const Wanted wanted{variablesByName(module), functionsByName(module)};
 
     [[maybe_unused]] static const unsigned initialised = elf_version(EV_CURRENT);

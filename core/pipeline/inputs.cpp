@@ -1,6 +1,7 @@
 #include "core/pipeline/inputs.h"
 
 #include "core/binary/device_code.h"
+#include "core/binary/wheel.h"
 #include "core/report/json_reader.h"
 
 #include <filesystem>
@@ -20,7 +21,7 @@ Input::Kind kindOf(const fs::path& path)
     const FileSlice file(path);
     if (file.size() == 0)
         throw InputError("the file is empty");
-    if (isBinary(file.head(headSize)))
+    if (const std::string head = file.head(headSize); isBinary(head) || isWheel(head))
         return Input::Kind::Binary;
     if (path.extension() == ".cu")
         return Input::Kind::Source;
@@ -69,7 +70,7 @@ std::vector<InputFile> binariesUnder(const std::string& folder)
     for (const std::string& path : filesUnder(folder)) {
         try {
             std::error_code ignored;
-            if (isBinary(FileSlice(path).head(headSize)) && seen.insert(fs::canonical(path, ignored)).second)
+            if ((path.ends_with(".whl") || isBinary(FileSlice(path).head(headSize))) && seen.insert(fs::canonical(path, ignored)).second)
                 files.push_back({path, fs::path(path).lexically_relative(folder), true});
         } catch (const InputError&) {
             // Reading it again will name it, with the cause.

@@ -1,12 +1,10 @@
 #include "core/pipeline/job.h"
 
+#include "core/model/parallel.h"
 #include "core/model/probe.h"
-
-#include <QThread>
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 
 namespace cuatlas {
 namespace {
@@ -14,7 +12,10 @@ namespace {
 template <typename Item>
 void moveToEnd(std::vector<Item>& all, std::vector<Item>& more)
 {
-    std::ranges::move(more, std::back_inserter(all));
+    if (all.empty())
+        all.swap(more);
+    else
+        std::ranges::move(more, std::back_inserter(all));
 }
 
 /// Only a saved report brings a probe along. The first one stands, and has seen none of the other modules.
@@ -39,22 +40,15 @@ Job::Job(const Request& theRequest, const Observer& theObserver, std::stop_token
 void Job::inParallel(std::size_t count, const std::function<std::string(std::size_t)>& step,
                      const std::function<void(std::size_t)>& work)
 {
-    std::atomic<std::size_t> next = 0;
     std::atomic<std::size_t> done = 0;
-    const auto drain = [&] {
-        for (std::size_t index = next++; index < count && !stop.stop_requested(); index = next++) {
-            if (observer.progress)
-                announce({step(index), done, count});
-            work(index);
-            ++done;
-        }
-    };
-    std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < std::min(count, std::size_t(QThread::idealThreadCount())))
-        helpers.push_back(std::async(std::launch::async, drain));
-    drain();
-    for (std::future<void>& helper : helpers)
-        helper.get();
+    forEachInParallel(count, [&](std::size_t index) {
+        if (stop.stop_requested())
+            return;
+        if (observer.progress)
+            announce({step(index), done, count});
+        work(index);
+        ++done;
+    });
 }
 
 void Job::announce(const Progress& progress)

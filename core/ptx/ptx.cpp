@@ -1,5 +1,6 @@
 #include "core/ptx/ptx.h"
 
+#include "core/model/limits.h"
 #include "core/model/text.h"
 #include "core/ptx/ptx_tokens.h"
 
@@ -10,9 +11,6 @@ namespace cuatlas {
 namespace {
 
 using Kind = Symbol::Kind;
-
-/// No device has this much memory, and sums of such sizes cannot wrap around.
-constexpr Bytes largestVariable = Bytes(1) << 44;
 
 /// ".b8" is 1, ".f32" is 4 and ".f16x2" is 4; 0 for a word that is no type.
 Bytes widthOf(std::string_view word)
@@ -32,7 +30,12 @@ ToolkitVersion releaseIn(std::string_view text)
 
 class Parser {
 public:
-    explicit Parser(std::string_view text) : m_tokens(text) { m_ptx.toolkit = releaseIn(text); }
+    explicit Parser(std::string_view text) : m_tokens(text) 
+    {
+        m_ptx.toolkit = releaseIn(text);
+        for (const char* token : {"{", "}", "call", ".shared", ".const", ".global", ".callprototype", ".loc"})
+            m_matterInBody.add(token);
+    }
 
     Ptx parse()
     {
@@ -84,7 +87,7 @@ private:
     Bytes number()
     {
         const auto value = parseNumber(m_tokens.require());
-        if (!value || *value > largestVariable)
+        if (!value || *value > largestSize)
             m_tokens.fail("a size is not a number, or is impossibly large");
         return *value;
     }
@@ -119,7 +122,7 @@ private:
         while (m_tokens.accept("[")) {
             const Bytes count = m_tokens.accept("]") ? 0 : number();
             m_tokens.accept("]");
-            if (count != 0 && size > largestVariable / count)
+            if (count != 0 && size > largestSize / count)
                 m_tokens.fail("an array is impossibly large");
             size *= count;
         }
@@ -132,6 +135,9 @@ private:
         const auto found = m_indexOfName.find(name);
         if (found != m_indexOfName.end() && !owner && !m_ptx.symbols[found->second].owner)
             return found->second;
+        requireAtMost(name.size(), longestName, "bytes in a name");
+        requireAtMost(m_ptx.symbols.size() + 1, mostSymbols, "symbols in one PTX text");
+        m_matterInBody.add(name);
         m_ptx.symbols.push_back({.name = std::string(name), .owner = owner});
         return m_indexOfName[name] = SymbolIndex(m_ptx.symbols.size() - 1);
     }
@@ -245,6 +251,8 @@ private:
     {
         bool inCall = false;
         for (int depth = 1; depth > 0;) {
+            if (!inCall)
+                m_tokens.skipTo(m_matterInBody);
             const std::string_view token = m_tokens.require();
             if (token.size() == 1 && (token[0] == '{' || token[0] == '}' || token[0] == ';')) {
                 depth += int(token[0] == '{') - int(token[0] == '}');
@@ -263,6 +271,8 @@ private:
     }
 
     PtxTokens m_tokens;
+    /// Nearly all of a function is instructions on registers, which tell nothing.
+    TokenStarts m_matterInBody;
     Ptx m_ptx;
     std::unordered_map<std::string_view, SymbolIndex> m_indexOfName;
 };

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace cuatlas {
 namespace {
@@ -22,7 +23,62 @@ bool inWord(char c)
     return wordCharacters[static_cast<unsigned char>(c)];
 }
 
+enum StartKind : std::uint8_t { Word = 1, Mark = 2 };
+
+/// By a character, the kinds of token that can start right after it.
+constexpr std::array<std::uint8_t, 256> kindsAfter = [] {
+    std::array<std::uint8_t, 256> table{};
+    for (std::size_t c = 0; c < table.size(); ++c)
+        table[c] = wordCharacters[c] ? Mark : Word | Mark;
+    return table;
+}();
+
+std::uint16_t pairAt(const char* text)
+{
+    std::uint16_t pair = 0;
+    std::memcpy(&pair, text, sizeof pair);
+    return pair;
+}
+
 } // namespace
+
+TokenStarts::TokenStarts() : m_kindOfPair(1 << 16)
+{
+    add("/");
+    add("\"");
+}
+
+void TokenStarts::add(std::string_view token)
+{
+    const StartKind kind = inWord(token.front()) ? Word : Mark;
+    if (token.size() > 1) {
+        m_kindOfPair[pairAt(token.data())] = kind;
+        return;
+    }
+    for (int second = 0; second < 256; ++second)
+        m_kindOfPair[pairAt(std::array{token.front(), char(second)}.data())] = kind;
+}
+
+void PtxTokens::skipTo(const TokenStarts& wanted)
+{
+    const std::uint8_t* const kindOfPair = wanted.m_kindOfPair.data();
+    const char* const text = m_text.data();
+    const auto startsAt = [&](std::size_t at) {
+        return kindOfPair[pairAt(text + at)] & kindsAfter[static_cast<unsigned char>(text[at - 1])];
+    };
+    if (m_position == 0)
+        return;
+    for (std::size_t at = m_position; at + 1 < m_text.size(); ++at) {
+        while (at + 5 < m_text.size() && (startsAt(at) | startsAt(at + 1) | startsAt(at + 2) | startsAt(at + 3)) == 0)
+            at += 4;
+        // What follows "::" is the rest of a word.
+        if (startsAt(at) != 0 && !(inWord(text[at]) && m_text.substr(0, at).ends_with("::"))) {
+            m_position = at;
+            return;
+        }
+    }
+    m_position = std::max(m_position, m_text.size() - 1);
+}
 
 void PtxTokens::skipSpaceAndComments()
 {

@@ -3,11 +3,12 @@
 #include "core/analysis/findings.h"
 #include "core/analysis/verdict.h"
 #include "core/model/labels.h"
+#include "core/model/parallel.h"
 #include "core/model/probe_rules.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/report/probe_report.h"
-#include "core/report/text_table.h"
+#include "core/report/text_kernels.h"
 
 #include <fmt/core.h>
 
@@ -20,31 +21,13 @@ namespace cuatlas {
 namespace {
 
 constexpr std::size_t topRows = 10;
-const std::string unknown = "?";
-
-std::string sizeOf(const Region* region, const std::string& ifAbsent)
-{
-    if (region == nullptr)
-        return ifAbsent;
-    const char* hedge =
-        region->certainty == Certainty::AtLeast ? ">=" : (region->certainty == Certainty::Approximate ? "~" : "");
-    return hedge + grouped(region->used);
-}
+const std::string unknown = unknownFigure;
 
 std::string headroomOf(const Gauge& gauge)
 {
     if (!gauge.used)
         return unknown;
     return *gauge.used > gauge.limit ? "-" + grouped(*gauge.used - gauge.limit) : grouped(gauge.limit - *gauge.used);
-}
-
-std::string stackOf(const Function& kernel)
-{
-    if (kernel.stackUnbounded)
-        return "unbounded";
-    if (kernel.stack)
-        return grouped(*kernel.stack);
-    return kernel.frame > 0 ? ">=" + grouped(*kernel.frame) : unknown;
 }
 
 std::string remarksOn(const Allocation& allocation, const Region& region)
@@ -76,10 +59,18 @@ public:
 
     void write()
     {
-        const std::vector<Gauge> ranking = rankByFullness(m_snapshot);
-        if (const std::optional<Gauge> concern = firstConcern(m_snapshot)) {
+        // Each is a walk over every kernel.
+        std::vector<Finding> findings;
+        std::vector<Gauge> ranking;
+        std::optional<Gauge> concern;
+        const std::function<void()> walks[] = {[&] { findings = findingsOf(m_snapshot); },
+                                               [&] { ranking = rankByFullness(m_snapshot); },
+                                               [&] { concern = firstConcern(m_snapshot); }};
+        forEachInParallel(std::size(walks), [&](std::size_t index) { walks[index](); });
+
+        if (concern) {
             writeVerdict(*concern);
-            writeFindings();
+            writeFindings(findings);
             writeMaps(*concern);
         }
         writeModules(ranking);
@@ -121,9 +112,8 @@ private:
             line("  " + note);
     }
 
-    void writeFindings()
+    void writeFindings(const std::vector<Finding>& findings)
     {
-        const std::vector<Finding> findings = findingsOf(m_snapshot);
         if (findings.empty())
             return;
         line("\nFindings");
@@ -190,6 +180,8 @@ private:
                 name += fmt::format(", {}", basisLabel(module.basis));
             if (module.relocatable)
                 name += ", before its link";
+            if (module.foundByScan)
+                name += ", found by a scan";
             const std::optional<Bytes> global = globalBytes(module);
             table.add({sizeOf(module.userBank(), unknown), headroomOf(constantGauge(m_snapshot, ranked.place.module)),
                        global ? grouped(*global) : unknown, module.partial ? unknown : grouped(module.kernels.size()),
@@ -204,25 +196,16 @@ private:
     {
         // An object's kernels are listed once, where they have their final figures.
         const std::vector<bool> inALink = wentIntoALink(m_snapshot.modules);
-        TextTable table({"shared", "bank 0", "literals", "registers", "stack", "kernel"});
-        std::size_t count = 0;
-        for (const Gauge& ranked : ranking) {
-            if (!ranked.place.kernel || (!m_all && inALink[ranked.place.module]) || (++count > topRows && !m_all))
-                continue;
-            const Function& kernel = m_snapshot.modules[ranked.place.module].kernels[*ranked.place.kernel];
-            const Region* parameters = findRegion(kernel.regions, Role::Parameters);
-            table.add(
-                {sizeOf(findRegion(kernel.regions, Role::StaticShared), unknown) +
-                     (kernel.usesDynamicShared == true ? " + dynamic" : ""),
-                 sizeOf(parameters, unknown),
-                 sizeOf(findRegion(kernel.regions, Role::Literals), kernel.registers && parameters ? "0" : unknown),
-                 kernel.registers ? std::to_string(*kernel.registers) : unknown, stackOf(kernel),
-                 placeLabel(m_snapshot, ranked.place)});
-        }
+        std::vector<Place> kernels;
+        for (const Gauge& ranked : ranking)
+            if (ranked.place.kernel && (m_all || !inALink[ranked.place.module]))
+                kernels.push_back(ranked.place);
+        const std::size_t count = kernels.size();
+        kernels.resize(shownOf(count));
         if (count == 0)
             return;
         line("\nKernels, nearest to a limit first. Sizes include what the driver reserves.");
-        table.write(m_out);
+        kernelTable(m_snapshot, kernels).write(m_out);
         writeRest(count);
     }
 

@@ -5,17 +5,45 @@
 
 namespace cuatlas {
 
+void TextTable::add(const std::vector<std::string>& cells)
+{
+    m_widths.resize(cells.size() - 1);
+    for (std::size_t column = 0; column < m_widths.size(); ++column)
+        m_widths[column] = std::max(m_widths[column], cells[column].size());
+    std::string& run = m_cells.empty() ? m_cells.emplace_back() : m_cells.back();
+    for (const std::string& cell : cells) {
+        run += cell;
+        if (cell.find('\0') != std::string::npos)
+            std::replace(run.end() - std::ssize(cell), run.end(), '\0', '?');
+        run += '\0';
+    }
+}
+
+void TextTable::append(TextTable rows)
+{
+    for (std::size_t column = 0; column < rows.m_widths.size(); ++column)
+        m_widths[column] = std::max(m_widths[column], rows.m_widths[column]);
+    std::ranges::move(rows.m_cells, std::back_inserter(m_cells));
+}
+
 void TextTable::write(std::ostream& out) const
 {
-    std::vector<std::size_t> widths(m_rows.front().size() - 1);
-    for (const std::vector<std::string>& row : m_rows)
-        for (std::size_t column = 0; column < widths.size(); ++column)
-            widths[column] = std::max(widths[column], row[column].size());
-    for (const std::vector<std::string>& row : m_rows) {
-        std::string line;
-        for (std::size_t column = 0; column < widths.size(); ++column)
-            line.append(2 + widths[column] - row[column].size(), ' ').append(row[column]);
-        out << line << "  " << printable(row.back()) << '\n';
+    for (std::string_view rest : m_cells) {
+        const auto nextCell = [&] {
+            const std::string_view cell = rest.substr(0, rest.find('\0'));
+            rest.remove_prefix(cell.size() + 1);
+            return cell;
+        };
+        std::string lines;
+        lines.reserve(2 * rest.size());
+        while (!rest.empty()) {
+            for (const std::size_t width : m_widths) {
+                const std::string_view cell = nextCell();
+                lines.append(2 + width - cell.size(), ' ').append(cell);
+            }
+            lines.append("  ").append(nextCell()).push_back('\n');
+        }
+        out << printable(std::move(lines));
     }
 }
 

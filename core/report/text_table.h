@@ -9,13 +9,18 @@ namespace cuatlas {
 /// Columns of figures, right-aligned, and a last column of text.
 class TextTable {
 public:
-    explicit TextTable(std::vector<std::string> headings) : m_rows{std::move(headings)} {}
+    /// Rows to be appended to a table that has the headings.
+    TextTable() = default;
+    explicit TextTable(const std::vector<std::string>& headings) { add(headings); }
 
-    void add(std::vector<std::string> cells) { m_rows.push_back(std::move(cells)); }
+    void add(const std::vector<std::string>& cells);
+    void append(TextTable rows);
     void write(std::ostream& out) const;
 
 private:
-    std::vector<std::vector<std::string>> m_rows;
+    std::vector<std::size_t> m_widths;
+    /// Runs of rows, with a NUL after each cell. A large library has a hundred thousand rows.
+    std::vector<std::string> m_cells;
 };
 
 /// With the control characters that could steer a terminal replaced. Line ends and tabs stay.

@@ -121,6 +121,8 @@ std::vector<Fact> factsOf(const Module& module)
     std::vector<Fact> facts;
     add(facts, "Architecture", archLabel(module.arch));
     add(facts, "Figures", basisLabel(module.basis));
+    if (module.foundByScan)
+        add(facts, "Found by", "a scan of the file's data, outside its fatbin sections");
     if (module.relocatable)
         add(facts, "Device link", "still to come");
     if (module.toolkit != 0)

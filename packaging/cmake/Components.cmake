@@ -26,3 +26,17 @@ function(cuatlas_precompile target)
         target_precompile_headers(${target} PRIVATE ${ARGN})
     endif()
 endfunction()
+
+# Makes an executable that reads binaries need no shared library beyond glibc's. One of its sources must also define
+# FMT_HEADER_ONLY and use fmt::format.
+function(cuatlas_stand_alone target)
+    foreach(library zstd lz4)
+        find_library(CUATLAS_STATIC_${library} lib${library}.a HINTS ${${library}_LIBRARY_DIRS})
+        if(CUATLAS_STATIC_${library})
+            target_link_libraries(${target} PRIVATE ${CUATLAS_STATIC_${library}})
+        else()
+            message(STATUS "No lib${library}.a: ${target} will need lib${library} wherever it is copied to")
+        endif()
+    endforeach()
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+endfunction()

@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace cuatlas::test {
 namespace {
@@ -109,25 +108,6 @@ std::string unreadOf(const Snapshot& snapshot)
     for (const Unread& unread : snapshot.unread)
         text += fmt::format("{}: {}\n{}", unread.input, unread.reason, unread.output);
     return text;
-}
-
-NoToolkit::NoToolkit()
-{
-    for (const char* name : {"PATH", "CUDACXX", "CUDA_HOME", "CUDA_PATH", "CUATLAS_NO_TOOLKIT_SEARCH"}) {
-        const char* value = std::getenv(name);
-        m_saved[name] = value != nullptr ? std::optional<std::string>(value) : std::nullopt;
-        setenv(name, "/nonexistent", 1);
-    }
-}
-
-NoToolkit::~NoToolkit()
-{
-    for (const auto& [name, value] : m_saved) {
-        if (value)
-            setenv(name.c_str(), value->c_str(), 1);
-        else
-            unsetenv(name.c_str());
-    }
 }
 
 } // namespace cuatlas::test

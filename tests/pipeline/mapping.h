@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/pipeline/analyze.h"
-
-#include <map>
+#include "support/toolkits.h"
 
 namespace cuatlas::test {
 
@@ -21,17 +20,5 @@ std::string layoutOf(const Region& region, const Function* owner = nullptr);
 /// The same in order of name, for where the order is not the point.
 std::string sizesOf(const Region& region);
 std::string unreadOf(const Snapshot& snapshot);
-
-/// While it lives, the pipeline finds no CUDA Toolkit.
-class NoToolkit {
-public:
-    NoToolkit();
-    ~NoToolkit();
-    NoToolkit(const NoToolkit&) = delete;
-    NoToolkit& operator=(const NoToolkit&) = delete;
-
-private:
-    std::map<std::string, std::optional<std::string>> m_saved;
-};
 
 } // namespace cuatlas::test

@@ -5,6 +5,7 @@
 
 #include <QProcess>
 
+#include <cstdlib>
 #include <stdexcept>
 
 namespace cuatlas::test {
@@ -60,6 +61,25 @@ std::string mustRun(const std::vector<std::string>& arguments, const std::string
     if (ran.status != 0)
         throw std::runtime_error(CommandRecord{arguments}.commandLine() + " failed:\n" + ran.out + ran.err);
     return std::move(ran.out);
+}
+
+NoToolkit::NoToolkit()
+{
+    for (const char* name : {"PATH", "CUDACXX", "CUDA_HOME", "CUDA_PATH", "CUATLAS_NO_TOOLKIT_SEARCH"}) {
+        const char* value = std::getenv(name);
+        m_saved[name] = value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+        setenv(name, "/nonexistent", 1);
+    }
+}
+
+NoToolkit::~NoToolkit()
+{
+    for (const auto& [name, value] : m_saved) {
+        if (value)
+            setenv(name.c_str(), value->c_str(), 1);
+        else
+            unsetenv(name.c_str());
+    }
 }
 
 } // namespace cuatlas::test

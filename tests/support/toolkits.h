@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,18 @@ struct TestToolkit {
 const TestToolkit& defaultToolkit();
 /// That one, and those in CUATLAS_TEST_TOOLKITS, which lists folders like PATH does.
 const std::vector<TestToolkit>& allToolkits();
+
+/// While it lives, the pipeline finds no CUDA Toolkit.
+class NoToolkit {
+public:
+    NoToolkit();
+    ~NoToolkit();
+    NoToolkit(const NoToolkit&) = delete;
+    NoToolkit& operator=(const NoToolkit&) = delete;
+
+private:
+    std::map<std::string, std::optional<std::string>> m_saved;
+};
 
 struct Ran {
     int status = 0;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/model/arch.h"
+
+// How much of an input is read before it is refused. docs/limits.md sets each beside what real libraries need.
+
+namespace cuatlas {
+
+/// What one cubin or PTX text may unpack to.
+constexpr Bytes largestEntry = Bytes(2) << 30;
+
+/// What all that is compressed in a file of `size` bytes may unpack to.
+constexpr Bytes mostUnpackedFrom(Bytes size)
+{
+    return (Bytes(4) << 30) + 100 * size;
+}
+
+/// Of the cubins and PTX texts in one file, or the members of an archive or a wheel.
+constexpr std::size_t mostEntries = 1'000'000;
+/// Of the sections of an ELF file, or the symbols of a cubin or a PTX text.
+constexpr std::size_t mostSymbols = 4'000'000;
+
+/// Of a symbol or a section. A longer line of a log is passed over.
+constexpr std::size_t longestName = 256 << 10;
+/// Of a source file or an archive's member.
+constexpr std::size_t longestPath = 4096;
+
+/// No device has this much memory, and sums of such sizes cannot wrap around.
+constexpr Bytes largestSize = Bytes(1) << 44;
+
+/// Throws InputError, as "300,000 bytes in a name are past the limit of 262,144".
+void requireAtMost(std::uint64_t count, std::uint64_t limit, std::string_view what);
+
+} // namespace cuatlas

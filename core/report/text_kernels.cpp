@@ -1,0 +1,90 @@
+#include "core/report/text_kernels.h"
+
+#include "core/model/labels.h"
+#include "core/model/parallel.h"
+#include "core/model/symbols.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+namespace cuatlas {
+namespace {
+
+constexpr std::size_t rowsAtATime = 256;
+
+/// A library has each kernel once for each architecture, and demangling is most of the cost of its row. Thread-safe.
+class ShortNames {
+public:
+    const std::string& of(std::string_view symbol)
+    {
+        Shelf& shelf = m_shelves[symbol.size() % m_shelves.size()];
+        const std::scoped_lock lock(shelf.mutex);
+        const auto [entry, isNew] = shelf.names.try_emplace(symbol);
+        if (isNew)
+            entry->second = shortName(symbol);
+        return entry->second;
+    }
+
+private:
+    struct Shelf {
+        std::mutex mutex;
+        std::unordered_map<std::string_view, std::string> names;
+    };
+
+    /// Many, so that threads seldom wait for each other.
+    std::vector<Shelf> m_shelves = std::vector<Shelf>(509);
+};
+
+std::string stackOf(const Function& kernel)
+{
+    if (kernel.stackUnbounded)
+        return "unbounded";
+    if (kernel.stack)
+        return grouped(*kernel.stack);
+    return kernel.frame > 0 ? ">=" + grouped(*kernel.frame) : unknownFigure;
+}
+
+std::vector<std::string> rowOf(const Function& kernel, std::string label)
+{
+    const Region* parameters = findRegion(kernel.regions, Role::Parameters);
+    std::vector<std::string> cells{
+        sizeOf(findRegion(kernel.regions, Role::StaticShared), unknownFigure) +
+            (kernel.usesDynamicShared == true ? " + dynamic" : ""),
+        sizeOf(parameters, unknownFigure),
+        sizeOf(findRegion(kernel.regions, Role::Literals), kernel.registers && parameters ? "0" : unknownFigure),
+        kernel.registers ? std::to_string(*kernel.registers) : unknownFigure, stackOf(kernel), {}};
+    cells.back() = std::move(label);
+    return cells;
+}
+
+} // namespace
+
+std::string sizeOf(const Region* region, const std::string& ifAbsent)
+{
+    if (region == nullptr)
+        return ifAbsent;
+    const char* hedge =
+        region->certainty == Certainty::AtLeast ? ">=" : (region->certainty == Certainty::Approximate ? "~" : "");
+    return hedge + grouped(region->used);
+}
+
+TextTable kernelTable(const Snapshot& snapshot, const std::vector<Place>& kernels)
+{
+    TextTable table({"shared", "bank 0", "literals", "registers", "stack", "kernel"});
+    std::vector<TextTable> parts((kernels.size() + rowsAtATime - 1) / rowsAtATime);
+    ShortNames names;
+    forEachInParallel(parts.size(), [&](std::size_t part) {
+        for (std::size_t row = part * rowsAtATime; row < std::min(kernels.size(), (part + 1) * rowsAtATime); ++row) {
+            const Module& module = snapshot.modules[kernels[row].module];
+            const Function& kernel = module.kernels[*kernels[row].kernel];
+            parts[part].add(rowOf(kernel, names.of(kernel.symbol) + " in " + moduleLabel(module)));
+        }
+    });
+    for (TextTable& part : parts)
+        table.append(std::move(part));
+    return table;
+}
+
+} // namespace cuatlas

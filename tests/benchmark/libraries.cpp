@@ -1,0 +1,195 @@
+// `cuatlas report --all` beside `cuobjdump -res-usage` and beside unpacking alone. docs/speed.md has the results.
+// It needs only glibc, so it can be copied to another machine.
+
+#include "benchmark/measure.h"
+#include "core/binary/device_code.h"
+#include "core/binary/elf.h"
+#include "core/binary/unpacker.h"
+#include "core/model/text.h"
+
+#define FMT_HEADER_ONLY
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <thread>
+
+using namespace cuatlas;
+using namespace cuatlas::benchmark;
+
+namespace {
+
+constexpr const char* usage = R"(Usage: benchmark-libraries [OPTION...] CUATLAS LIBRARY...
+  --cuobjdump PATH   The peer; by default the one on PATH
+  --arch sm_80       The one architecture
+  --rounds 5         Each figure is the median of so many runs
+  --cores 2          For the comparison. The scaling goes up to all that there are.
+)";
+
+struct Options {
+    std::string cuatlas;
+    std::vector<std::string> libraries;
+    std::string cuobjdump = "cuobjdump";
+    Arch arch{80};
+    int rounds = 5;
+    std::size_t cores = std::min<std::size_t>(2, usableCores());
+};
+
+struct Question {
+    std::string library;
+    std::optional<Arch> arch;
+    bool scan = true;
+};
+
+/// The cubins that the question needs, largest first.
+std::vector<FatbinEntry> cubinsFor(const Question& question)
+{
+    std::vector<FatbinEntry> cubins;
+    Unpacker unpacker;
+    for (const CodeUnit& unit : findDeviceCode(FileSlice(question.library), question.scan).units) {
+        for (FatbinEntry entry : unit.entries) {
+            if (!entry.arch && entry.packing == FatbinEntry::Packing::Zstd)
+                if (const std::string_view head = unpacker.head(entry, sizeof(Elf64_Ehdr)); isCubin(head))
+                    entry.arch = Arch{smNumberOf(ByteView(head).at<Elf64_Ehdr>(0))};
+            if (entry.kind == FatbinEntry::Kind::Cubin && entry.arch && (!question.arch || entry.arch == question.arch))
+                cubins.push_back(entry);
+        }
+    }
+    std::ranges::sort(cubins, std::greater(), &FatbinEntry::size);
+    return cubins;
+}
+
+/// The time to read and unpack those cubins and do nothing else; its `megabytes` are what they unpack to. It is taken
+/// in a child, since the memory of this process would count towards the peak of each command that it starts.
+Cost floorOf(const Question& question, std::size_t cores)
+{
+    static auto* const result =
+        static_cast<Cost*>(mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    const auto unpackAll = [&] {
+        const std::vector<FatbinEntry> cubins = cubinsFor(question);
+        std::atomic<std::size_t> next = 0;
+        std::atomic<Bytes> bytes = 0;
+        const auto start = std::chrono::steady_clock::now();
+        std::vector<std::jthread> threads(cores);
+        for (std::jthread& thread : threads)
+            thread = std::jthread([&] {
+                Unpacker unpacker;
+                for (std::size_t index = next++; index < cubins.size(); index = next++)
+                    bytes += unpacker.unpack(cubins[index]).size();
+            });
+        threads.clear();
+        *result = {.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
+                   .megabytes = double(bytes) / 1e6};
+    };
+    costOf(unpackAll, cores);
+    return *result;
+}
+
+struct Result {
+    Cost ours;
+    Cost theirs;
+    Cost floor;
+};
+
+/// They take turns, so that a busy moment hits them alike. `theirs` spares running the peer again.
+Result compare(const Options& options, const Question& question, std::size_t cores, std::optional<Cost> theirs = {})
+{
+    std::vector<std::string> ourCommand{options.cuatlas, "report", "--all", question.library};
+    std::vector<std::string> theirCommand{options.cuobjdump, "-res-usage", question.library};
+    if (question.arch) {
+        ourCommand.insert(ourCommand.end(), {"--arch", question.arch->name()});
+        theirCommand.insert(theirCommand.end(), {"-arch", question.arch->name()});
+    }
+    if (!question.scan)
+        ourCommand.emplace_back("--no-scan");
+    std::vector<Cost> ours;
+    std::vector<Cost> peers;
+    std::vector<Cost> floors;
+    for (int round = 0; round < options.rounds; ++round) {
+        floors.push_back(floorOf(question, cores));
+        peers.push_back(theirs ? *theirs : costOf(theirCommand, cores));
+        ours.push_back(costOf(ourCommand, cores));
+    }
+    return {medianOf(ours), medianOf(peers), medianOf(floors)};
+}
+
+void printRow(const std::string& name, const Result& result)
+{
+    const auto& [ours, theirs, floor] = result;
+    std::printf("%-22s %7.3f %6.2f %7.3f %6.2f %6.1f | %7.0f %7.3f %6.2f | %6.0f %6.0f %6.1f\n", name.c_str(),
+                ours.seconds, ours.cpuSeconds, theirs.seconds, theirs.cpuSeconds, theirs.seconds / ours.seconds,
+                floor.megabytes, floor.seconds, ours.seconds / floor.seconds, ours.megabytes, theirs.megabytes,
+                theirs.megabytes / ours.megabytes);
+}
+
+void run(const Options& options, const std::string& library)
+{
+    std::printf("\n%s, %.0f MB, on %zu cores, medians of %d rounds\n", library.c_str(),
+                double(FileSlice(library).size()) / 1e6, options.cores, options.rounds);
+    std::printf("%-22s %14s %14s %6s | %22s | %20s\n", "", "cuatlas", "cuobjdump", "times", "unpacking alone",
+                "peak MB");
+    std::printf("%-22s %7s %6s %7s %6s %6s | %7s %7s %6s | %6s %6s %6s\n", "", "s", "CPU s", "s", "CPU s", "faster",
+                "MB", "s", "we are", "ours", "theirs", "ratio");
+    std::optional<Result> whole;
+    for (const std::optional<Arch> arch : {std::optional<Arch>(), std::optional(options.arch)}) {
+        const std::string name = arch ? arch->name() : "all";
+        const Result scanned = compare(options, {library, arch}, options.cores);
+        printRow(name, scanned);
+        printRow(name + ", --no-scan", compare(options, {library, arch, false}, options.cores, scanned.theirs));
+        whole = whole.value_or(scanned);
+    }
+    for (std::size_t cores = 1; cores < 2 * usableCores(); cores *= 2) {
+        const std::size_t used = std::min(cores, usableCores());
+        printRow(fmt::format("all, on {}", counted(used, "core")),
+                 used == options.cores ? *whole : compare(options, {library}, used, whole->theirs));
+    }
+}
+
+std::optional<Options> parse(const std::vector<std::string>& words)
+{
+    Options options;
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        if (!word->starts_with('-')) {
+            (options.cuatlas.empty() ? options.cuatlas : options.libraries.emplace_back()) = *word;
+            continue;
+        }
+        const std::string& name = *word;
+        if (++word == words.end())
+            return std::nullopt;
+        const int number = int(parseNumber(*word).value_or(0));
+        if (name == "--cuobjdump")
+            options.cuobjdump = *word;
+        else if (name == "--arch" && Arch::parse(*word))
+            options.arch = *Arch::parse(*word);
+        else if (name == "--rounds" && number > 0)
+            options.rounds = number;
+        else if (name == "--cores" && number > 0)
+            options.cores = std::min<std::size_t>(number, usableCores());
+        else
+            return std::nullopt;
+    }
+    return options.libraries.empty() ? std::nullopt : std::optional(options);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const std::optional<Options> options = parse({argv + 1, argv + argc});
+    if (!options) {
+        std::fputs(usage, stderr);
+        return 2;
+    }
+    // No cache can be read or written there.
+    setenv("XDG_CACHE_HOME", "/dev/null/cache", 1);
+    try {
+        for (const std::string& library : options->libraries)
+            run(*options, library);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "benchmark-libraries: %s\n", error.what());
+        return 1;
+    }
+}

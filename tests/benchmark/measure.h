@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/model/parallel.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace cuatlas::benchmark {
+
+struct Cost {
+    double seconds = 0;
+    /// User and system time, on all cores.
+    double cpuSeconds = 0;
+    /// The peak of resident memory, mapped files included.
+    double megabytes = 0;
+};
+
+/// Runs `work` in a child process on the first `cores` of the usable ones. Throws where that fails.
+Cost costOf(const std::function<void()>& work, std::size_t cores);
+/// The same for a command, whose output goes to /dev/null.
+Cost costOf(const std::vector<std::string>& command, std::size_t cores);
+
+/// Of each figure apart.
+Cost medianOf(std::vector<Cost> costs);
+
+} // namespace cuatlas::benchmark

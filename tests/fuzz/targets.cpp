@@ -1,0 +1,188 @@
+#include "fuzz/targets.h"
+
+#include "core/analysis/probe_effects.h"
+#include "core/binary/archive.h"
+#include "core/binary/elf.h"
+#include "core/binary/fatbin.h"
+#include "core/binary/wheel.h"
+#include "core/budget/check.h"
+#include "core/log/log.h"
+#include "core/model/symbols.h"
+#include "core/pipeline/binary_input.h"
+#include "core/pipeline/compiled_code.h"
+#include "core/probe/probe_error.h"
+#include "core/probe/probe_file.h"
+#include "core/ptx/ptx.h"
+#include "core/report/json_reader.h"
+#include "core/report/json_report.h"
+#include "core/report/probe_report.h"
+#include "core/report/text_report.h"
+#include "support/elf_writer.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace cuatlas::test {
+namespace {
+
+void requireCovered(const std::vector<Region>& regions)
+{
+    if (!std::ranges::all_of(regions, coversExactly))
+        throw std::logic_error("a region's allocations do not add up to its size");
+}
+
+bool report(const Snapshot& snapshot)
+{
+    for (const Module& module : snapshot.modules) {
+        requireCovered(module.regions);
+        for (const Function& kernel : module.kernels)
+            requireCovered(kernel.regions);
+    }
+    std::ostringstream out;
+    writeUnread(out, snapshot);
+    if (snapshot.modules.empty())
+        return false;
+    writeTextReport(out, snapshot, true);
+    // It is slow, and would starve the parser of inputs if it followed each.
+    if (out.view().size() % 8 == 0)
+        writeJsonReport(out, snapshot);
+    return true;
+}
+
+/// The path of a file in memory that holds `bytes`, until the next call.
+std::string fileWith(std::string_view bytes)
+{
+    static const int file = memfd_create("input", MFD_CLOEXEC);
+    if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+        throw std::logic_error("cannot write the input");
+    return "/proc/self/fd/" + std::to_string(file);
+}
+
+bool mapBinary(std::string_view bytes)
+{
+    const Request request;
+    const Observer observer;
+    Job job(request, observer, {});
+    const Snapshot snapshot = mapBinaries(job, {{fileWith(bytes), "input"}});
+    if (snapshot.modules.empty() && snapshot.unread.empty())
+        throw std::logic_error("a file gave neither a map nor a reason");
+    return report(snapshot);
+}
+
+bool runElf(std::string_view bytes)
+{
+    return isElf(bytes) && !isCubin(bytes) && mapBinary(bytes);
+}
+
+bool runArchive(std::string_view bytes)
+{
+    if (!isThinArchive(bytes))
+        return isArchive(bytes) && mapBinary(bytes);
+    // Its members would be whichever files of this machine it happens to name.
+    try {
+        return !readArchive(FileSlice(fileWith(bytes))).empty();
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+bool runFatbin(std::string_view bytes)
+{
+    return isFatbin(bytes) && mapBinary(bytes);
+}
+
+bool runCubin(std::string_view bytes)
+{
+    return isCubin(bytes) && mapBinary(bytes);
+}
+
+bool runScan(std::string_view bytes)
+{
+    const Elf64_Ehdr withoutSections{.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB}};
+    return mapBinary(bytesOf(withoutSections).append(bytes));
+}
+
+bool runWheel(std::string_view bytes)
+{
+    return isWheel(bytes) && mapBinary(bytes);
+}
+
+bool runPtx(std::string_view bytes)
+{
+    try {
+        withArraysShrunk(bytes, parsePtx(bytes));
+        const NvccCommand command{.relocatable = bytes.size() % 4 == 0};
+        return report({.modules = {mapPtx(nullptr, command, std::string(bytes), {}).code->module}});
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+bool runLog(std::string_view bytes)
+{
+    return report({.modules = readLog(bytes)});
+}
+
+bool runReport(std::string_view bytes)
+{
+    try {
+        return report(parseJsonReport(bytes));
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+bool runName(std::string_view bytes)
+{
+    parameterTypes(bytes);
+    originOfSymbol(bytes);
+    if (nameParts(bytes).empty())
+        throw std::logic_error("a name has no parts");
+    return shortName(bytes) != bytes;
+}
+
+Snapshot smallMap()
+{
+    return {.modules = readLog("ptxas info : 0 bytes gmem, 64 bytes cmem[3]\n"
+                               "ptxas info : Compiling entry function 'blur' for 'sm_90'\n"
+                               "4096 bytes stack frame\n"
+                               "ptxas info : Used 64 registers, 512 bytes smem\n")};
+}
+
+bool runBudget(std::string_view bytes)
+{
+    try {
+        static const SnapshotPtr snapshot = std::make_shared<const Snapshot>(smallMap());
+        check(*snapshot, {}, parseBudgetFile(bytes), {.baseline = snapshot});
+        return true;
+    } catch (const BudgetError&) {
+        return false;
+    }
+}
+
+bool runProbe(std::string_view bytes)
+{
+    try {
+        Snapshot snapshot = smallMap();
+        applyProbe(snapshot, std::make_shared<const Probe>(parseProbeFile(bytes)));
+        return report(snapshot);
+    } catch (const ProbeError&) {
+        return false;
+    }
+}
+
+} // namespace
+
+const std::vector<FuzzTarget>& fuzzTargets()
+{
+    static const std::vector<FuzzTarget> targets{
+        {"elf", runElf}, {"archive", runArchive}, {"fatbin", runFatbin}, {"cubin", runCubin}, {"ptx", runPtx},
+        {"log", runLog}, {"name", runName},       {"probe", runProbe},   {"report", runReport}, {"budget", runBudget}, {"scan", runScan},   {"wheel", runWheel},
+    };
+    return targets;
+}
+
+} // namespace cuatlas::test

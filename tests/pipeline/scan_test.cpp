@@ -1,0 +1,129 @@
+#include "support/catch.h"
+
+#include "core/report/text_report.h"
+#include "mapping.h"
+#include "support/elf_writer.h"
+#include "support/files.h"
+#include "support/toolkits.h"
+
+#include <fmt/core.h>
+#include <zstd.h>
+
+#include <sstream>
+
+using namespace cuatlas;
+using namespace cuatlas::test;
+
+namespace {
+
+std::string binary(const std::string& name)
+{
+    return contentsOf(fixture("binaries/" + name));
+}
+
+std::string compressed(const std::string& bytes)
+{
+    std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+    frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), 3));
+    return frame;
+}
+
+/// As cuobjdump gives them in the fixtures' .txt files: "sm_80 1630" for CONSTANT[3]:1630.
+std::string banksOf(const Snapshot& snapshot)
+{
+    std::string text;
+    for (const Module& module : snapshot.modules)
+        text += fmt::format("{} {} {}{}\n", module.name, module.arch->name(), module.userBank()->used,
+                            module.foundByScan ? " scanned" : "");
+    return text;
+}
+
+std::string textOf(const Request& request)
+{
+    std::ostringstream out;
+    writeTextReport(out, *mapOf(request), true);
+    return out.str();
+}
+
+} // namespace
+
+TEST_CASE("a scan finds containers, bare cubins and bare zstd frames wherever they start")
+{
+    // Around the edges of what the scan reads at a time.
+    const std::size_t gap = GENERATE(0, 1, 63, 1020, 1023, 1024, 3071, 300'001);
+    const std::string filler(gap, 'x');
+    const TempFolder folder;
+    const std::string path = folder.write(
+        "lib.so", elfWith(EM_X86_64, {{".nv_fatbin", binary("lz4.fatbin")},
+                                      {".rodata", filler + binary("zstd.fatbin") + filler + binary("abi7.cubin")},
+                                      {".ldata", filler + compressed(binary("abi8.cubin")) + filler}}));
+    const SnapshotPtr snapshot = mapOf(path);
+    CHECK(banksOf(*snapshot) == "lib.so sm_80 1630\n"
+                                "lib.so: .rodata #1 sm_90 1630 scanned\n"
+                                "lib.so: .rodata #1 sm_100f 1630 scanned\n"
+                                "lib.so: .rodata #2 sm_61 1630 scanned\n"
+                                "lib.so: .ldata #1 sm_90a 100 scanned\n");
+    CHECK(unreadOf(*snapshot).empty());
+    CHECK_THAT(textOf({.paths = {path}}), mentions("lib.so: .ldata #1 (sm_90a), found by a scan"));
+    CHECK_THAT(textOf({.paths = {path}}), mentions("A scan of lib.so found 4 modules outside"));
+
+    CHECK(banksOf(*mapOf(path, "sm_90a")) == "lib.so: .ldata #1 sm_90a 100 scanned\n");
+    CHECK(unreadOf(*mapOf(path, "sm_90")).empty());
+    CHECK(banksOf(*mapOf(Request{.paths = {path}, .scan = false})) == "lib.so sm_80 1630\n");
+}
+
+TEST_CASE("a scan passes over what only starts like device code")
+{
+    const std::string container = binary("lz4.fatbin");
+    const std::string data = container.substr(0, 16) + compressed(std::string(5000, 't')) + "\x28\xB5\x2F\xFD" +
+                             binary("host-only.o") + zstdFrame("", 1 << 30) + compressed(binary("host-only.o"));
+    const std::string cut = binary("abi8.cubin").substr(0, 900) + container.substr(0, 900);
+    const TempFolder folder;
+    const auto libraryWith = [&](const std::string& more) {
+        return folder.write("lib.so", elfWith(EM_X86_64, {{".rodata", data + more}, {".data", cut}}));
+    };
+    CHECK(unreadOf(*mapOf(libraryWith(""))) == "lib.so: no CUDA device code\n");
+
+    const SnapshotPtr snapshot = mapOf(libraryWith(container));
+    REQUIRE(snapshot->modules.size() == 1);
+    CHECK(snapshot->modules[0].userBank()->used == 1630);
+    CHECK(unreadOf(*snapshot).empty());
+}
+
+TEST_CASE("a cubin that a program embeds itself is found, and nothing of the CUDA runtime's", "[toolkit]")
+{
+    const TempFolder folder;
+    folder.write("embedded.cubin", binary("abi8.cubin"));
+    folder.write("main.cu", R"cu(asm(".section .rodata\n.incbin \"embedded.cubin\"\n.text");
+                                 __constant__ int own[5];
+                                 int main() { return cudaDeviceSynchronize(); })cu");
+    mustRun({defaultToolkit().nvcc(), "-arch=sm_80", "main.cu", "-o", "program"}, folder.path());
+    const SnapshotPtr snapshot = mapOf(folder.path("program"));
+    CHECK(banksOf(*snapshot) == "program sm_80 20\nprogram: .rodata #1 sm_90a 100 scanned\n");
+}
+
+TEST_CASE("leaving embedded PTX packed changes nothing in a text report")
+{
+    const NoToolkit none;
+    const std::string name = GENERATE("lz4.fatbin", "zstd.fatbin", "whole.so", "linked.so", "aarch64.o", "objects.a");
+    const std::string path = fixture("binaries/" + name);
+    CHECK(textOf({.paths = {path}, .figuresOnly = true}) == textOf({.paths = {path}}));
+}
+
+TEST_CASE("embedded PTX stays packed only where the cubin rules out dynamic shared memory", "[toolkit]")
+{
+    const TestToolkit toolkit = GENERATE(from_range(allToolkits()));
+    const bool dynamic = GENERATE(false, true);
+    const TempFolder folder;
+    folder.write("a.cu", std::string(R"(
+        __global__ void plain(int* out) { *out = 1; }
+        __global__ void fixed(char* out) { __shared__ char row[13]; row[*out] = 1; __syncthreads(); *out = row[3]; }
+    )") + (dynamic ? "__global__ void open(int* out) { extern __shared__ int row[]; *out = row[*out]; }" : ""));
+    mustRun({toolkit.nvcc(), "-arch=sm_80", "-gencode", "arch=compute_90,code=[sm_90,compute_90]", "-fatbin", "a.cu"},
+            folder.path());
+    const Request brief{.paths = {folder.path("a.fatbin")}, .figuresOnly = true};
+    CHECK(textOf(brief) == textOf({.paths = brief.paths}));
+    const SnapshotPtr snapshot = mapOf(brief);
+    const Function& fixed = kernelIn(moduleIn(*snapshot, "a.fatbin", "sm_80"), "fixed");
+    CHECK_THAT(layoutOf(regionIn(fixed.regions, Role::StaticShared)), mentions(dynamic ? "row 13" : "unknown 13"));
+}

@@ -1,0 +1,77 @@
+#include "support/catch.h"
+
+#include "core/pipeline/analyze.h"
+#include "core/report/json_report.h"
+#include "support/elf_writer.h"
+#include "support/files.h"
+#include "support/toolkits.h"
+
+#include <filesystem>
+#include <sstream>
+
+using namespace cuatlas;
+using namespace cuatlas::test;
+
+namespace {
+
+/// Every path through the threads that read binaries: many files, many entries in one, a scan and a wheel.
+Request manyBinaries(const TempFolder& folder)
+{
+    std::string data;
+    for (int copy = 0; copy < 20; ++copy)
+        data += contentsOf(fixture("binaries/zstd.fatbin"));
+    folder.write("built/many.so", elfWith(EM_X86_64, {{".nv_fatbin", data}, {".rodata", data}}));
+    folder.copy(fixture("binaries"), "built/fixtures");
+    std::filesystem::remove(folder.path("built/fixtures/sample.cu"));
+    std::filesystem::remove(folder.path("built/fixtures/second.cu"));
+    mustRun({"cmake", "-E", "tar", "cf", "all.whl", "--format=zip", "built"}, folder.path());
+    return {.paths = {folder.path("built"), folder.path("all.whl")}};
+}
+
+std::string jsonOf(const SnapshotPtr& snapshot)
+{
+    std::ostringstream out;
+    writeJsonReport(out, *snapshot);
+    return out.str();
+}
+
+} // namespace
+
+TEST_CASE("binaries give the same map however the threads take turns", "[threads]")
+{
+    const TempFolder folder;
+    const Request request = manyBinaries(folder);
+    const NoToolkit none;
+    std::size_t steps = 0;
+    const SnapshotPtr first = analyze(request, {.progress = [&](const Progress&) { ++steps; }});
+    CHECK(first->modules.size() > 160);
+    CHECK(steps > first->modules.size());
+    CHECK(jsonOf(analyze(request)) == jsonOf(first));
+}
+
+TEST_CASE("reading binaries can be stopped at any step", "[threads]")
+{
+    const TempFolder folder;
+    const Request request = manyBinaries(folder);
+    const NoToolkit none;
+    int left = GENERATE(1, 10, 60, 125, 150, 200);
+    std::stop_source stop;
+    const auto countDown = [&](const Progress&) {
+        if (--left == 0)
+            stop.request_stop();
+    };
+    CHECK(analyze(request, {.progress = countDown}, stop.get_token()) == nullptr);
+}
+
+TEST_CASE("a project gives the same map from several compiles at once and from the cache", "[threads][toolkit]")
+{
+    const TempFolder folder;
+    for (const std::string& name : numbered("part", 4))
+        folder.write(name + ".cu", "__constant__ int " + name + "[8]; __global__ void k" + name + "() {}");
+    const Request request{.paths = {folder.path()}, .settings = {.architectures = {{80}, {90}}}, .link = true};
+    for (int round = 0; round < 2; ++round) {
+        const SnapshotPtr snapshot = analyze(request, {.progress = [](const Progress&) {}});
+        CHECK(snapshot->modules.size() == 10);
+        CHECK(snapshot->commands.front().cached == (round == 1));
+    }
+}
