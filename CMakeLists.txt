@@ -25,7 +25,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw libelf)
-find_library(CUATLAS_IBERTY iberty REQUIRED)
+find_library(CUATLAS_IBERTY iberty REQUIRED HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Charts Svg)
 
 include(packaging/cmake/Components.cmake)

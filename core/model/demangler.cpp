@@ -4,10 +4,10 @@
 
 #include <csetjmp>
 
-// It is GCC's own demangler. The standard library's copy cannot be stopped, and each few characters of a symbol can
-// double what it spells out to.
-#define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
+// GCC's own demangler, from libiberty, whose header some toolchains leave out. The standard library's copy cannot be
+// stopped, and each few characters of a symbol can double what it spells out to.
+extern "C" int cplus_demangle_v3_callback(const char* symbol, int options,
+                                          void (*append)(const char*, std::size_t, void*), void* context);
 
 namespace cuatlas {
 namespace {
@@ -28,9 +28,10 @@ void append(const char* part, std::size_t size, void* context)
 /// The demangler keeps everything on the stack, so jumping out of it loses nothing.
 bool demangleInto(Output& output, const char* symbol)
 {
+    constexpr int withParametersAndTypes = 1 | 16;
     if (setjmp(output.tooLong) != 0)
         return false;
-    return cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_TYPES, append, &output) != 0;
+    return cplus_demangle_v3_callback(symbol, withParametersAndTypes, append, &output) != 0;
 }
 
 } // namespace
