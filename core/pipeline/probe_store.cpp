@@ -1,10 +1,12 @@
 #include "core/pipeline/probe_store.h"
 
+#include "core/pipeline/save_file.h"
 #include "core/probe/probe_error.h"
 #include "core/probe/probe_file.h"
 
 #include <QFileInfo>
-#include <QSaveFile>
+
+#include <ostream>
 
 namespace cuatlas {
 
@@ -34,10 +36,7 @@ ProbePtr readProbeFile(const std::string& path)
 
 void saveProbeFile(const std::string& path, const Probe& probe)
 {
-    QSaveFile file(QString::fromStdString(path));
-    if (!file.open(QIODevice::WriteOnly) || file.write(QByteArray::fromStdString(probeFileText(probe))) < 0 ||
-        !file.flush() || !file.commit())
-        throw ProbeError("Cannot write " + path + ": " + file.errorString().toStdString() + ".");
+    saveFile(path, [&](std::ostream& out) { out << probeFileText(probe); });
 }
 
 } // namespace cuatlas

@@ -62,7 +62,7 @@ void addAllocation(std::vector<Fact>& facts, const Node& node)
 
 } // namespace
 
-std::vector<Fact> factsOf(const Tree& tree, NodeId id)
+std::vector<Fact> ownFactsOf(const Tree& tree, NodeId id)
 {
     const Node& node = tree[id];
     std::vector<Fact> facts;
@@ -78,8 +78,23 @@ std::vector<Fact> factsOf(const Tree& tree, NodeId id)
         addAllocation(facts, node);
     if (node.region != nullptr)
         add(facts, "In", regionLabel(*node.region));
-    const bool standsForFunction = node.isGroup() && id != Tree::root && tree[node.parent].owner != node.owner;
-    if (standsForFunction) {
+    if (node.module != nullptr)
+        add(facts, "Module", moduleLabel(*node.module));
+    return facts;
+}
+
+bool standsForFunction(const Tree& tree, NodeId id)
+{
+    const Node& node = tree[id];
+    return node.allocation == nullptr && node.owner != nullptr && id != Tree::root &&
+           tree[node.parent].owner != node.owner;
+}
+
+std::vector<Fact> factsOf(const Tree& tree, NodeId id)
+{
+    const Node& node = tree[id];
+    std::vector<Fact> facts = ownFactsOf(tree, id);
+    if (standsForFunction(tree, id)) {
         std::ranges::move(factsOf(*node.owner), std::back_inserter(facts));
     } else if (node.owner != nullptr) {
         add(facts, "Function", shortName(node.owner->symbol));
@@ -143,6 +158,30 @@ std::string percentText(double share)
     if (share > 1 && share < 1.001)
         return ">100%";
     return fmt::format("{:.1f}%", share * 100);
+}
+
+std::string kindOf(const Node& node)
+{
+    return std::string(node.category == Category::LibraryTable && node.allocation != nullptr
+                           ? originLabel(node.allocation->origin)
+                           : categoryLabel(node.category));
+}
+
+std::string offsetOf(const Node& node)
+{
+    if (node.allocation == nullptr)
+        return {};
+    return node.region->offsetsKnown ? grouped(node.allocation->offset) : "not known";
+}
+
+std::string whenceOf(const Tree& tree, NodeId id)
+{
+    const Node& node = tree[id];
+    if (node.module != nullptr)
+        return moduleLabel(*node.module);
+    if (const std::string source = sourceOf(*node.allocation); !source.empty())
+        return source.substr(source.rfind('/') + 1);
+    return tree[Tree::root].region == nullptr ? tree[tree.pathTo(id)[1]].label : std::string();
 }
 
 std::string sourceOf(const Allocation& allocation)

@@ -2,6 +2,7 @@
 
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
+#include "core/treemap/code_map.h"
 #include "core/treemap/probe_marks.h"
 
 #include <fmt/core.h>
@@ -90,32 +91,23 @@ public:
                 addRegion(single ? Tree::root : groupFor(owned), owned);
         if (single)
             addFreeSpace(*regions[0].region);
-        sumAndSort();
+        m_tree.sumAndSort();
     }
 
     Tree take() { return std::move(m_tree); }
 
 private:
-    NodeId add(NodeId parent, Node node)
-    {
-        const auto id = NodeId(m_tree.nodes.size());
-        node.parent = parent;
-        m_tree.nodes[parent].children.push_back(id);
-        m_tree.nodes.push_back(std::move(node));
-        return id;
-    }
-
     NodeId group(NodeId parent, const std::string& label, const std::string& whole)
     {
         const Node& above = m_tree[parent];
         const auto [entry, isNew] = m_groups.try_emplace(above.key + "\n" + whole);
         if (isNew)
-            entry->second = add(parent, {.key = entry->first,
-                                         .label = label,
-                                         .name = label,
-                                         .wholeName = whole,
-                                         .region = above.region,
-                                         .owner = above.owner});
+            entry->second = m_tree.add(parent, {.key = entry->first,
+                                                .label = label,
+                                                .name = label,
+                                                .wholeName = whole,
+                                                .region = above.region,
+                                                .owner = above.owner});
         return entry->second;
     }
 
@@ -128,11 +120,11 @@ private:
             if (isNew) {
                 const std::string name = shortName(owned.owner->symbol);
                 const std::string whole = demangled(owned.owner->symbol);
-                entry->second = add(parent, {.key = unique("\n" + whole),
-                                             .label = name,
-                                             .name = name,
-                                             .wholeName = whole,
-                                             .owner = owned.owner});
+                entry->second = m_tree.add(parent, {.key = unique("\n" + whole),
+                                                    .label = name,
+                                                    .name = name,
+                                                    .wholeName = whole,
+                                                    .owner = owned.owner});
             }
             parent = entry->second;
             if (m_spec.role)
@@ -140,8 +132,8 @@ private:
         }
         const std::string name = regionLabel(*owned.region);
         const std::string label = m_spec.space == Space::Global ? std::string(roleLabel(owned.region->role)) : name;
-        return add(parent,
-                   {.key = unique(m_tree[parent].key + "\n" + name), .label = label, .name = name, .wholeName = name});
+        return m_tree.add(
+            parent, {.key = unique(m_tree[parent].key + "\n" + name), .label = label, .name = name, .wholeName = name});
     }
 
     std::string unique(const std::string& key)
@@ -169,16 +161,16 @@ private:
             const Bytes firstPast = std::max(allocation.offset, region.limit.value_or(allocation.end()));
             const Category category = categoryOf(allocation, region);
             m_tree.categories.insert(category);
-            add(parent, {.key = unique(keyPrefix + names[i].whole),
-                         .label = qualified ? nameParts(allocation.symbol).back() : names[i].brief,
-                         .name = std::move(names[i].brief),
-                         .wholeName = std::move(names[i].whole),
-                         .category = category,
-                         .size = allocation.size,
-                         .pastLimit = allocation.end() - std::min(firstPast, allocation.end()),
-                         .region = &region,
-                         .allocation = &allocation,
-                         .owner = owned.owner});
+            m_tree.add(parent, {.key = unique(keyPrefix + names[i].whole),
+                                .label = qualified ? nameParts(allocation.symbol).back() : names[i].brief,
+                                .name = std::move(names[i].brief),
+                                .wholeName = std::move(names[i].whole),
+                                .category = category,
+                                .size = allocation.size,
+                                .pastLimit = allocation.end() - std::min(firstPast, allocation.end()),
+                                .region = &region,
+                                .allocation = &allocation,
+                                .owner = owned.owner});
         }
     }
 
@@ -190,29 +182,13 @@ private:
         if (!m_spec.showFree.value_or(region.used == 0 || region.used * smallestReadableShare >= *region.limit))
             return;
         m_tree.categories.insert(Category::Free);
-        add(Tree::root, {.key = "free",
-                         .label = "free",
-                         .name = "free",
-                         .wholeName = "free",
-                         .category = Category::Free,
-                         .size = *region.limit - region.used,
-                         .region = &region});
-    }
-
-    void sumAndSort()
-    {
-        std::vector<Node>& nodes = m_tree.nodes;
-        const auto rank = [&](NodeId id) { return nodes[id].category == Category::Free ? 0 : nodes[id].size; };
-        for (auto id = NodeId(nodes.size()); id-- > 0;) {
-            Node& node = nodes[id];
-            std::ranges::stable_sort(node.children, std::greater(), rank);
-            if (node.isGroup())
-                node.category = nodes[node.children.front()].category;
-            if (id != Tree::root) {
-                nodes[node.parent].size += node.size;
-                nodes[node.parent].pastLimit += node.pastLimit;
-            }
-        }
+        m_tree.add(Tree::root, {.key = "free",
+                                .label = "free",
+                                .name = "free",
+                                .wholeName = "free",
+                                .category = Category::Free,
+                                .size = *region.limit - region.used,
+                                .region = &region});
     }
 
     MapSpec m_spec;
@@ -283,11 +259,15 @@ std::vector<OwnedRegion> regionsIn(const Snapshot& snapshot, const MapSpec& spec
 
 Tree treeOf(const Snapshot& snapshot, const MapSpec& spec)
 {
+    if (spec.code)
+        return codeTreeOf(snapshot);
     return withProbeMarks(TreeBuilder(spec, regionsIn(snapshot, spec)).take(), snapshot, spec);
 }
 
 std::string whyEmpty(const Snapshot& snapshot, const MapSpec& spec)
 {
+    if (spec.code)
+        return "The input gives the size of no function's code: that takes a binary, or a build that succeeds.";
     const Module& module = snapshot.modules[spec.place.module];
     const std::string_view who = isOfOneKernel(spec) ? "kernel" : "module";
     const std::string_view what = spec.space == Space::Global ? "global memory"

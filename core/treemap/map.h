@@ -28,6 +28,8 @@ struct MapSpec {
     Grouping grouping = Grouping::Automatic;
     /// Left empty, free space is shown unless it would drown the rest.
     std::optional<bool> showFree;
+    /// The code of all modules instead, whatever the rest says.
+    bool code = false;
 
     bool operator==(const MapSpec&) const = default;
 };

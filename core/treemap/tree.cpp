@@ -51,6 +51,10 @@ std::string_view categoryLabel(Category category)
         return "strings";
     case Category::Compiler:
         return "compiler";
+    case Category::KernelCode:
+        return "kernel";
+    case Category::FunctionCode:
+        return "device function";
     case Category::Reserved:
         return "reserved";
     case Category::Padding:
@@ -61,6 +65,30 @@ std::string_view categoryLabel(Category category)
         return "free";
     }
     return {};
+}
+
+NodeId Tree::add(NodeId parent, Node node)
+{
+    const auto id = NodeId(nodes.size());
+    node.parent = parent;
+    nodes[parent].children.push_back(id);
+    nodes.push_back(std::move(node));
+    return id;
+}
+
+void Tree::sumAndSort()
+{
+    const auto rank = [&](NodeId id) { return nodes[id].category == Category::Free ? 0 : nodes[id].size; };
+    for (auto id = NodeId(nodes.size()); id-- > 0;) {
+        Node& node = nodes[id];
+        std::ranges::stable_sort(node.children, std::greater(), rank);
+        if (node.isGroup())
+            node.category = nodes[node.children.front()].category;
+        if (id != root) {
+            nodes[node.parent].size += node.size;
+            nodes[node.parent].pastLimit += node.pastLimit;
+        }
+    }
 }
 
 std::optional<NodeId> Tree::find(std::string_view key) const

@@ -16,6 +16,8 @@ enum class Category : std::uint8_t {
     LibraryTable,
     Strings,
     Compiler,
+    KernelCode,
+    FunctionCode,
     Reserved,
     Padding,
     Unknown,
@@ -27,7 +29,8 @@ std::string_view categoryLabel(Category category);
 
 using NodeId = std::uint32_t;
 
-/// An allocation, free space, or a group of them. The pointers lead into the snapshot, which must outlive the node.
+/// An allocation, free space, a function's code, or a group of them. The pointers lead into the snapshot, which must
+/// outlive the node.
 struct Node {
     /// Unique in its tree. It is made of names, so a reload keeps it, and for an allocation so does regrouping.
     std::string key;
@@ -46,11 +49,15 @@ struct Node {
     const Region* region = nullptr;
     const Allocation* allocation = nullptr;
     const Function* owner = nullptr;
+    /// Only for a function's code, since that map spans modules.
+    const Module* module = nullptr;
     NodeId parent = 0;
     /// Largest first, with free space last. Their sizes add up to `size`.
     std::vector<NodeId> children;
 
     bool isGroup() const { return !children.empty(); }
+    /// What a table has a row for.
+    bool isItem() const { return allocation != nullptr || module != nullptr; }
 };
 
 /// A tree of sizes. Parents come before their children, and a region's allocations keep their order.
@@ -63,6 +70,10 @@ struct Tree {
     std::optional<Bytes> constantCache;
 
     const Node& operator[](NodeId id) const { return nodes[id]; }
+    NodeId add(NodeId parent, Node node);
+    /// Once all nodes are added: gives each group its size, its category and the order of its children.
+    void sumAndSort();
+
     std::optional<NodeId> find(std::string_view key) const;
     /// From the root down to `id`, both included.
     std::vector<NodeId> pathTo(NodeId id) const;

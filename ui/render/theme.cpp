@@ -63,6 +63,10 @@ QColor Theme::colorOf(Category category) const
         return 0xeadf7a;
     case Category::Compiler:
         return 0x80603f;
+    case Category::KernelCode:
+        return isDark ? 0x3f6e8c : 0x44779a;
+    case Category::FunctionCode:
+        return 0xa5cf9a;
     case Category::Reserved:
         return isDark ? 0x566175 : 0xa9b3c2;
     case Category::Padding:

@@ -1,11 +1,13 @@
 #include "ui/state/example.h"
 
+#include "core/pipeline/save_file.h"
+
 #include <QCryptographicHash>
 #include <QDirIterator>
-#include <QSaveFile>
 #include <QSettings>
 #include <QStandardPaths>
 
+#include <ostream>
 #include <stdexcept>
 
 namespace cuatlas {
@@ -25,9 +27,7 @@ QString digestOf(const QByteArray& contents)
 void write(const QString& path, const QByteArray& contents)
 {
     QDir().mkpath(QFileInfo(path).path());
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size() || !file.flush() || !file.commit())
-        throw std::runtime_error(("Cannot unpack the example to " + path + ": " + file.errorString()).toStdString());
+    saveFile(path.toStdString(), [&](std::ostream& out) { out.write(contents.data(), contents.size()); });
 }
 
 std::string unpack(const QString& folder)

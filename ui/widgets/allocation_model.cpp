@@ -1,6 +1,5 @@
 #include "ui/widgets/allocation_model.h"
 
-#include "core/model/labels.h"
 #include "core/model/text.h"
 #include "ui/widgets/look.h"
 
@@ -38,7 +37,7 @@ void AllocationModel::show(MapPtr map, NodeId group, const std::string& search)
     m_map = std::move(map);
     m_rows.clear();
     for (NodeId id = 0; m_map && id < m_map->tree.nodes.size(); ++id)
-        if (m_map->tree[id].allocation != nullptr && m_map->tree.isWithin(id, group))
+        if (m_map->tree[id].isItem() && m_map->tree.isWithin(id, group))
             m_rows.push_back(id);
     const auto differs = [&](NodeId id) { return !matchesSearch(m_map->tree[id].wholeName, search); };
     if (!std::ranges::all_of(m_rows, differs))
@@ -73,14 +72,11 @@ std::string AllocationModel::textOf(NodeId id, int column) const
     case Size:
         return (node.confirmed ? "✓ " : "") + grouped(node.size);
     case Offset:
-        return node.region->offsetsKnown ? grouped(node.allocation->offset) : "not known";
+        return offsetOf(node);
     case Kind:
-        return std::string(node.category == Category::LibraryTable ? originLabel(node.allocation->origin)
-                                                                   : categoryLabel(node.category));
+        return kindOf(node);
     default:
-        if (const std::string source = sourceOf(*node.allocation); !source.empty())
-            return source.substr(source.rfind('/') + 1);
-        return tree[Tree::root].region == nullptr ? tree[tree.pathTo(id)[1]].label : std::string();
+        return whenceOf(tree, id);
     }
 }
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+#include <iosfwd>
+
+namespace cuatlas {
+
+/// A row for each allocation, as RFC 4180 has it. A cell whose figure is not known is empty.
+void writeCsvReport(std::ostream& out, const Snapshot& snapshot);
+
+} // namespace cuatlas

@@ -1,0 +1,189 @@
+#include "core/report/markdown_report.h"
+
+#include "core/analysis/findings.h"
+#include "core/analysis/verdict.h"
+#include "core/model/labels.h"
+#include "core/model/symbols.h"
+#include "core/model/text.h"
+#include "core/report/markdown.h"
+#include "core/report/overview.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <ostream>
+
+namespace cuatlas {
+namespace {
+
+using Row = std::vector<std::string>;
+
+std::string_view signOf(Fit fit)
+{
+    return fit == Fit::Over ? "❌" : fit == Fit::NearlyFull ? "⚠️" : fit == Fit::Fits ? "✅" : "❔";
+}
+
+std::string barOf(const Gauge& gauge)
+{
+    constexpr int cells = 30;
+    const auto filled = int(std::floor(std::min(gauge.fullness(), 1.0) * cells));
+    std::string bar;
+    for (int index = 0; index < cells; ++index)
+        bar += index < filled ? "█" : "░";
+    return fmt::format("`{}` {} used", bar, bytesText(*gauge.used));
+}
+
+std::string declarationOf(const std::string& file, int line)
+{
+    const std::string name = std::filesystem::path(file).filename();
+    return file.empty() ? "" : markdownCode(line > 0 ? fmt::format("{}:{}", name, line) : name);
+}
+
+template <typename Figures>
+Row rowOf(Row row, const Figures& figures)
+{
+    for (const auto& figure : figures)
+        row.push_back(markdownText(figure));
+    return row;
+}
+
+class MarkdownReport {
+public:
+    MarkdownReport(std::ostream& out, const Snapshot& snapshot, bool all) : m_out(out), m_snapshot(snapshot), m_all(all)
+    {
+    }
+
+    void write()
+    {
+        if (const std::optional<Gauge> concern = firstConcern(m_snapshot)) {
+            writeVerdict(*concern);
+            writeLargest(*concern);
+        }
+        writeFindings();
+        writeRankings();
+        writeList("Not mapped", true, m_snapshot.unread,
+                  [](const Unread& unread) { return markdownText(unread.input + ": " + unread.reason); });
+        writeList("Notes", false, m_snapshot.notes, markdownText);
+        const std::string_view toolkit = m_snapshot.toolkit;
+        block("<sub>Mapped by cuatlas" +
+              (toolkit.empty() ? "" : " with " + markdownText(toolkit.substr(0, toolkit.find(" in ")))) + "</sub>");
+    }
+
+private:
+    /// Past the size of a comment, whole blocks are left out, so that what remains is still well formed.
+    void block(const std::string& text)
+    {
+        constexpr std::size_t longestComment = 64'000;
+        const bool fits = m_all || m_written + text.size() <= longestComment;
+        m_out << (fits ? std::string_view(text) : "_A part is left out, since a comment cannot hold it._") << "\n\n";
+        m_written += fits ? text.size() : 0;
+    }
+
+    std::size_t shownOf(std::size_t count) const { return m_all ? count : std::min<std::size_t>(count, 10); }
+
+    std::string restOf(std::size_t count) const
+    {
+        return shownOf(count) == count ? "" : fmt::format("\nAnd {} more.\n", grouped(count - shownOf(count)));
+    }
+
+    void section(std::string_view title, std::size_t count, bool open, const std::string& body)
+    {
+        if (count > 0)
+            block(fmt::format("<details{}><summary>{} ({})</summary>\n\n{}{}\n</details>", open ? " open" : "", title,
+                              grouped(count), body, restOf(count)));
+    }
+
+    template <typename Item, typename Describe>
+    void writeList(std::string_view title, bool open, const std::vector<Item>& items, Describe describe)
+    {
+        std::string list;
+        for (std::size_t index = 0; index < shownOf(items.size()); ++index)
+            list += "- " + describe(items[index]) + "\n";
+        section(title, items.size(), open, list);
+    }
+
+    void writeVerdict(const Gauge& gauge)
+    {
+        const Verdict verdict = verdictOf(m_snapshot, gauge);
+        block(fmt::format("### {} {}", signOf(verdict.fit), verdict.headline));
+        block(markdownText(fmt::format("{}{} ({})", verdict.scope, verdict.confirmed ? ", confirmed by the driver" : "",
+                                       verdict.limitSource)));
+        if (gauge.used)
+            block(barOf(gauge));
+        const std::vector<Refusal>& refusals = m_snapshot.modules[gauge.place.module].refusals;
+        for (std::size_t index = 0; index < shownOf(refusals.size()); ++index)
+            block("> " + markdownText(refusals[index].text));
+    }
+
+    void writeLargest(const Gauge& gauge)
+    {
+        const Region* region = regionOf(m_snapshot, gauge);
+        if (region == nullptr || region->used == 0)
+            return;
+        const Module& module = m_snapshot.modules[gauge.place.module];
+        const auto names =
+            allocationNames(*region, gauge.place.kernel ? &module.kernels[*gauge.place.kernel] : nullptr);
+        const std::vector<std::size_t> order = largestFirst(*region);
+        std::vector<Row> rows{{"Largest", "Bytes", "Declared in"}};
+        Bytes rest = region->used;
+        for (std::size_t row = 0; row < shownOf(order.size()); ++row) {
+            const Allocation& allocation = region->allocations[order[row]];
+            rows.push_back({markdownCode(names[order[row]].brief), grouped(allocation.size),
+                            declarationOf(allocation.provenance().file, allocation.provenance().line)});
+            rest -= allocation.size;
+        }
+        if (rest > 0)
+            rows.push_back({grouped(order.size() - shownOf(order.size())) + " more", grouped(rest), ""});
+        block(std::string(trimmed(markdownTable(rows, "lrl"))));
+    }
+
+    void writeFindings()
+    {
+        const std::vector<Finding> findings = findingsOf(m_snapshot);
+        const bool grave = !findings.empty() && findings.front().severity != Severity::Note;
+        writeList("Findings", grave, findings, [](const Finding& finding) {
+            return fmt::format("**{}:** {}{}{}{}", severityLabel(finding.severity), markdownText(finding.message),
+                               finding.file.empty() ? "" : " ", declarationOf(finding.file, finding.line),
+                               finding.cure.empty() ? "" : "<br>" + markdownText(cureText(finding)));
+        });
+    }
+
+    void writeRankings()
+    {
+        const Overview overview = overviewOf(m_snapshot);
+        std::vector<Row> rows{rowOf({"Module"}, moduleHeadings)};
+        for (std::size_t index = 0; index < shownOf(overview.modules.size()); ++index) {
+            const std::size_t module = overview.modules[index].place.module;
+            const std::string name =
+                markdownCode(moduleLabel(m_snapshot.modules[module])) + " " + moduleRemarks(m_snapshot.modules[module]);
+            rows.push_back(rowOf({std::string(trimmed(name))}, moduleFigures(m_snapshot, module)));
+        }
+        section("Modules, fullest first", overview.modules.size(), false, markdownTable(rows, "lrrrr"));
+
+        rows = {rowOf({"Kernel", "Module"}, kernelHeadings)};
+        for (std::size_t index = 0; index < shownOf(overview.kernels.size()); ++index) {
+            const Place& place = overview.kernels[index].place;
+            const Module& module = m_snapshot.modules[place.module];
+            const Function& kernel = module.kernels[*place.kernel];
+            rows.push_back(rowOf({markdownCode(shortName(kernel.symbol)), markdownCode(moduleLabel(module))},
+                                 kernelFigures(kernel)));
+        }
+        section("Kernels, nearest to a limit first", overview.kernels.size(), false, markdownTable(rows, "llrrrrr"));
+    }
+
+    std::ostream& m_out;
+    const Snapshot& m_snapshot;
+    bool m_all;
+    std::size_t m_written = 0;
+};
+
+} // namespace
+
+void writeMarkdownReport(std::ostream& out, const Snapshot& snapshot, bool all)
+{
+    MarkdownReport(out, snapshot, all).write();
+}
+
+} // namespace cuatlas

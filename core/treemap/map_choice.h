@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/analysis/headroom.h"
+#include "core/treemap/map.h"
+
+// Which maps a place offers, and which of them comes first.
+
+namespace cuatlas {
+
+/// Of the constant banks, the one that overflows, or else the user's or the parameters.
+MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space);
+
+/// The limit that a map is about: the shown region's, or else the place's most telling one.
+Gauge gaugeOfMap(const Snapshot& snapshot, const MapSpec& spec);
+
+struct BankChoice {
+    Role role = Role::User;
+    /// "Bank 0: Parameters".
+    std::string label;
+};
+
+/// The constant banks that `place` has, and `shown` even where it lacks that.
+std::vector<BankChoice> banksAt(const Snapshot& snapshot, const Place& place, std::optional<Role> shown = {});
+
+/// As the command line and a link to a page spell them: "constant", "parameters", "global".
+std::vector<std::string> mapNames();
+std::string_view mapName(const MapSpec& spec);
+std::optional<MapSpec> mapNamed(std::string_view name, const Place& place);
+
+/// Whether the ranking of kernels says more than the map of `concern` does, which is next to empty.
+bool opensOnOverview(const Snapshot& snapshot, const Gauge& concern);
+
+} // namespace cuatlas
