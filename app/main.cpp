@@ -17,7 +17,7 @@ namespace cuatlas {
 namespace {
 
 constexpr std::string_view usage = R"(Usage: cuatlas [OPTION...] [PATH...]     Open the window
-       cuatlas report PATH...            Write the map as text, JSON or a picture
+       cuatlas report PATH...            Write the map as text, a table, a page or a picture
        cuatlas check PATH...             Fail past a limit or a budget
        cuatlas what-if EDIT... PATH...   Predict the map after a change
        cuatlas try PATH...               Compile a cure on a copy, and print its patch

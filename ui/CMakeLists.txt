@@ -9,10 +9,16 @@ cuatlas_component(state
 target_link_libraries(cuatlas_state INTERFACE $<TARGET_OBJECTS:cuatlas_resources>)
 add_dependencies(cuatlas_state cuatlas_resources)
 
-cuatlas_component(render USES cuatlas_analysis cuatlas_treemap Qt6::Gui PRECOMPILE <QPainter> <set>)
+cuatlas_component(render USES cuatlas_analysis cuatlas_treemap Qt6::Gui PRIVATE Qt6::Svg PRECOMPILE <QPainter> <set>)
+
+cuatlas_component(export
+    USES cuatlas_render cuatlas_state
+    PRIVATE cuatlas_report nlohmann_json::nlohmann_json
+    PRECOMPILE <QPainter> <set> <functional> <stop_token> <fmt/core.h>)
+target_compile_definitions(cuatlas_export PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 
 cuatlas_component(widgets
-    USES cuatlas_state cuatlas_render Qt6::Widgets Qt6::Charts
+    USES cuatlas_state cuatlas_render cuatlas_export Qt6::Widgets Qt6::Charts
     PRIVATE Qt6::Svg
     PRECOMPILE <QtWidgets> <set> <thread>)
 target_compile_definitions(cuatlas_widgets PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")

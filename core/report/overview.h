@@ -18,12 +18,12 @@ struct Overview {
 
 Overview overviewOf(const Snapshot& snapshot);
 
-constexpr std::array moduleHeadings{"Constant", "Free", "Global", "Kernels"};
+inline constexpr std::array moduleHeadings{"Constant", "Free", "Global", "Kernels"};
 std::vector<std::string> moduleFigures(const Snapshot& snapshot, std::size_t module);
 /// "predicted, before its link"; empty for a linked binary.
 std::string moduleRemarks(const Module& module);
 
-constexpr std::array kernelHeadings{"Shared", "Bank 0", "Literals", "Registers", "Stack"};
+inline constexpr std::array kernelHeadings{"Shared", "Bank 0", "Literals", "Registers", "Stack"};
 std::vector<std::string> kernelFigures(const Function& kernel);
 
 /// The indices of the region's allocations.

@@ -183,4 +183,14 @@ std::string tileLabel(const Tree& tree, const Tile& tile)
     return tile.firstFolded == 0 ? counted(tile.folded, "small item") : grouped(tile.folded) + " more";
 }
 
+std::string tileTitle(const Tree& tree, const Tile& tile)
+{
+    const Node& node = tree[tile.node];
+    const bool isKernel = tile.shape != Tile::Shape::Fold && node.isGroup() && node.parent == Tree::root &&
+                          node.owner != nullptr && tree[Tree::root].owner == nullptr;
+    const bool dynamic = isKernel && node.region != nullptr && node.region->space == Space::Shared &&
+                         node.owner->usesDynamicShared == true;
+    return tileLabel(tree, tile) + (dynamic ? " + dynamic" : "");
+}
+
 } // namespace cuatlas

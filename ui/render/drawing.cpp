@@ -28,6 +28,14 @@ void hatch(QPainter& painter, const QRectF& rect, const QPen& pen, qreal spacing
 
 } // namespace
 
+QString drawable(QString text)
+{
+    for (QChar& c : text)
+        if (c.unicode() < ' ' || c.isNonCharacter())
+            c = QChar::ReplacementCharacter;
+    return text;
+}
+
 QString shortBytes(Bytes size)
 {
     return qs(grouped(size) + " B");
@@ -47,7 +55,7 @@ qreal paintText(QPainter& painter, const QRectF& rect, const QString& text, cons
                 Qt::Alignment alignment, Qt::TextElideMode elide)
 {
     const QFontMetricsF metrics(painter.font());
-    const QString shown = metrics.elidedText(text, elide, rect.width());
+    const QString shown = metrics.elidedText(drawable(text), elide, rect.width());
     painter.setPen(color);
     painter.drawText(rect, int(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip, shown);
     return metrics.horizontalAdvance(shown);

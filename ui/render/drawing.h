@@ -13,6 +13,9 @@ inline QString qs(std::string_view text)
     return QString::fromUtf8(text.data(), qsizetype(text.size()));
 }
 
+/// With a replacement character for what an SVG file cannot hold, such as control characters.
+QString drawable(QString text);
+
 /// "24,576 B".
 QString shortBytes(Bytes size);
 

@@ -1,7 +1,7 @@
 #include "ui/widgets/device_charts.h"
 
-#include "core/model/text.h"
 #include "ui/render/drawing.h"
+#include "ui/render/probe_plots.h"
 #include "ui/widgets/chart_view.h"
 
 #include <QCategoryAxis>
@@ -13,19 +13,6 @@
 
 namespace cuatlas {
 namespace {
-
-struct Plot {
-    QString title;
-    QString xTitle;
-    /// What x counts, for the tooltip.
-    QString unit;
-    bool logarithmic = false;
-    std::pair<double, double> range;
-    std::map<std::uint32_t, QString> ticks;
-    CurveSet curves;
-    /// Words for the points of the constant curve at these x.
-    std::map<std::uint32_t, QString> marks;
-};
 
 /// The three curves differ in dash as well as in colour.
 class CurveChart : public ChartView {
@@ -102,7 +89,7 @@ protected:
     }
 
 private:
-    qreal xOf(double value) const { return m_plot.logarithmic ? std::log2(value) : value; }
+    qreal xOf(double value) const { return m_plot.xOf(value); }
 
     /// Returns its highest value.
     double addCurve(const QString& name, const Curve& curve, const QPen& pen)
@@ -121,11 +108,7 @@ private:
                 return QToolTip::hideText();
             const CurvePoint nearest =
                 std::ranges::min(curve, {}, [&](const CurvePoint& point) { return std::abs(xOf(point.x) - at.x()); });
-            QToolTip::showText(QCursor::pos(), QString("%1, %2 %3: %4 cycles (%5 to %6)")
-                                                   .arg(name, qs(grouped(nearest.x)), m_plot.unit)
-                                                   .arg(nearest.timing.cycles, 0, 'f', 1)
-                                                   .arg(nearest.timing.low, 0, 'f', 1)
-                                                   .arg(nearest.timing.high, 0, 'f', 1));
+            QToolTip::showText(QCursor::pos(), m_plot.describe(name, nearest));
         });
         return highest;
     }
@@ -137,32 +120,12 @@ private:
 
 QChartView* latencyChart(const CacheCurves& curves, const CacheShape& cache)
 {
-    Plot plot{.title = "Latency against working set",
-              .xTitle = "working set",
-              .unit = "bytes",
-              .logarithmic = true,
-              .range = {128, constantBankLimit},
-              .ticks = {{256, "256 B"}, {1024, "1 KB"}, {4096, "4 KB"}, {16384, "16 KB"}, {65536, "64 KB"}},
-              .curves = curves.latency};
-    for (std::size_t i = 0; i < cache.levels.size(); ++i) {
-        const CacheLevel& level = cache.levels[i];
-        const QString name = QString("Level %1: ").arg(i + 1);
-        if (level.holdsAll)
-            plot.marks[constantBankLimit] = name + "the whole bank";
-        else if (level.size)
-            plot.marks[*level.size] = name + shortBytes(*level.size);
-    }
-    return new CurveChart(std::move(plot));
+    return new CurveChart(latencyPlot(curves, cache));
 }
 
 QChartView* divergenceChart(const CacheCurves& curves)
 {
-    return new CurveChart({.title = "Cost of divergence",
-                           .xTitle = "different addresses in a warp",
-                           .unit = "addresses",
-                           .range = {0, 32},
-                           .ticks = {{1, "1"}, {8, "8"}, {16, "16"}, {24, "24"}, {32, "32"}},
-                           .curves = curves.divergence});
+    return new CurveChart(divergencePlot(curves));
 }
 
 } // namespace cuatlas

@@ -1,13 +1,13 @@
 #include "ui/widgets/main_window.h"
 
 #include "core/analysis/probe_effects.h"
-#include "ui/render/picture.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/bottom_pane.h"
 #include "ui/widgets/budget_list.h"
 #include "ui/widgets/compare_page.h"
 #include "ui/widgets/details_pane.h"
 #include "ui/widgets/device_page.h"
+#include "ui/widgets/export_dialog.h"
 #include "ui/widgets/header.h"
 #include "ui/widgets/help_menu.h"
 #include "ui/widgets/look.h"
@@ -20,7 +20,6 @@
 
 #include <QActionGroup>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenuBar>
 #include <QScreen>
@@ -60,6 +59,7 @@ MainWindow::~MainWindow()
 {
     // The widgets refer to the state, so they go first.
     delete centralWidget();
+    delete findChild<ExportDialog*>();
 }
 
 void MainWindow::makeActions()
@@ -67,7 +67,9 @@ void MainWindow::makeActions()
     m_reload = addAction(tr("&Reload"), QKeySequence(Qt::Key_F5), &m_document, &Document::reload);
     m_settings = addAction(tr("Project &Settings…"), tr("Ctrl+,"), this, &MainWindow::editSettings);
     m_settings->setIconText(tr("Settings"));
-    m_export = addAction(tr("E&xport PNG…"), tr("Ctrl+E"), this, &MainWindow::exportPicture);
+    auto* exports = new ExportDialog(m_view, this);
+    m_export = addAction(tr("E&xport…"), tr("Ctrl+E"), exports, &QDialog::open);
+    m_copyImage = addAction(tr("Copy &Image"), tr("Ctrl+Shift+C"), exports, &ExportDialog::copyImage);
     m_export->setIconText(tr("Export"));
     m_opener.folderAction()->setIconText(tr("Open"));
 
@@ -76,7 +78,8 @@ void MainWindow::makeActions()
         for (QAction* action : {m_reload, m_opener.addAction()})
             action->setEnabled(hasPaths);
         m_settings->setEnabled(m_document.isOpen());
-        m_export->setEnabled(m_view.survey() != nullptr);
+        for (QAction* action : {m_export, m_copyImage})
+            action->setEnabled(m_view.survey() != nullptr);
         setWindowTitle(m_document.isOpen() ? qs(m_document.title() + " – cuatlas") : "cuatlas");
     };
     connect(&m_document, &Document::resultChanged, this, refresh);
@@ -158,7 +161,7 @@ void MainWindow::makeFileMenu()
         recent->setEnabled(!recent->isEmpty());
     });
     menu->addSeparator();
-    menu->addActions({m_reload, m_settings, m_export});
+    menu->addActions({m_reload, m_settings, m_export, m_copyImage});
     menu->addAction(tr("Use Budge&t File…"), this, [this] { BudgetList::chooseFile(m_document, this); });
     menu->addAction(tr("Probe a &GPU…"), this, &MainWindow::showDevice);
     menu->addSeparator();
@@ -210,25 +213,6 @@ void MainWindow::editSettings()
         if (!paths.empty())
             m_preferences.setSettingsOf(paths.front(), dialog->settings());
         m_document.changeSettings(dialog->settings(), dialog->link());
-    });
-    dialog->open();
-}
-
-void MainWindow::exportPicture()
-{
-    const MapPtr map = m_view.map();
-    if (!map)
-        return;
-    const QImage image = imageOf({map->snapshot(), *m_verdict->headline(), map->spec, map->tree, m_view.zoom()},
-                                 {.scale = 2, .dark = Theme::current().isDark});
-    auto* dialog = new QFileDialog(this, tr("Export PNG"), {}, tr("PNG pictures (*.png)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("png");
-    dialog->selectFile(qs(m_document.title()) + ".png");
-    connect(dialog, &QFileDialog::fileSelected, this, [this, image](const QString& path) {
-        if (const std::optional<std::string> error = savePng(image, path.toStdString()))
-            m_document.addProblem({"Export PNG", *error});
     });
     dialog->open();
 }

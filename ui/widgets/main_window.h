@@ -36,7 +36,6 @@ private:
     void makeViewMenu();
     void showDevice();
     void editSettings();
-    void exportPicture();
 
     Preferences m_preferences;
     Document m_document;
@@ -47,6 +46,7 @@ private:
     QAction* m_settings = nullptr;
     QAction* m_export = nullptr;
     QAction* m_showDetails = nullptr;
+    QAction* m_copyImage = nullptr;
     VerdictWidget* m_verdict = nullptr;
     Sidebar* m_sidebar = nullptr;
     QWidget* m_details = nullptr;

@@ -1,0 +1,131 @@
+// The page's data, as ui/export writes it. A flag is 1 or absent. Equal values are shared, so none is ever changed.
+
+/** Labels and values in turn. */
+export type Facts = string[];
+
+/** Seven numbers for each tile: shape, frame, rank, and x, y, width and height in ten-thousandths. */
+export type Layout = number[];
+
+export interface Region {
+  used: number;
+  limit?: number;
+  /** Its offsets are the real ones. */
+  ordered?: 1;
+  /** The size of the probed device's constant cache. */
+  cache?: number;
+}
+
+export interface NodeData {
+  label: string;
+  /** Each is absent where the one before says the same. */
+  name?: string;
+  whole?: string;
+  kind: string;
+  origin?: string;
+  size: number;
+  /** The bytes that lie past the limit. */
+  past?: number;
+  offset?: number;
+  from?: string;
+  confirmed?: 1;
+  facts: Facts;
+  /** Where it stands for a function. */
+  symbol?: string;
+  functionFacts?: Facts;
+  /** On the outermost node of a region. */
+  region?: Region;
+  /** Largest first. */
+  children?: NodeData[];
+  /** For each shape of screen: the whole group, then what its fold holds, and so on. */
+  wide?: Layout[];
+  narrow?: Layout[];
+  /** In a diff, what stands in place of the size. */
+  figure?: string;
+}
+
+export interface Gauge {
+  classes: string;
+  style: string;
+  fit: string;
+  label: string;
+  text: string;
+  /** The name of the map that it measures. */
+  map: string;
+}
+
+export interface Verdict {
+  headline: string;
+  /** What comes before and after the place's label. */
+  scope: string[];
+  responsible: string;
+  limitSource: string;
+  used: string;
+  marks: string[];
+  confirmed?: 1;
+  gauge: Gauge;
+}
+
+export interface MapData {
+  name: string;
+  /** A constant bank's label. */
+  bank?: string;
+  about?: string;
+  /** Why it has no tile. */
+  empty?: string;
+  legend: string[];
+  objects: Facts;
+  root: NodeData;
+  verdict: Verdict;
+}
+
+interface Place<Own> {
+  own: Own;
+  maps: MapData[];
+  firstBank: string;
+  gauges: Gauge[];
+  fullest: Gauge;
+  facts: Facts;
+  figures: string[];
+  /** Its position in the overview, unless a link lists it again. */
+  rank?: number;
+}
+
+export type Kernel = Place<{ name: string; whole: string; symbol: string }>;
+
+export type Module = Place<{
+  name: string;
+  remarks: string;
+  object?: 1;
+  hasKernelOver?: 1;
+  refusals: string[];
+  notes: string[];
+  kernels: Kernel[];
+}>;
+
+export interface Architecture {
+  name: string;
+  concern: Gauge;
+  firstModule: string;
+  firstKernel?: string;
+  modules: Module[];
+}
+
+export interface Report {
+  architectures: Architecture[];
+  firstArch: string;
+  overviewFirst?: 1;
+  code: MapData;
+  moduleHeadings: string[];
+  kernelHeadings: string[];
+}
+
+/** Where the reader is looking. */
+export interface Route {
+  arch: Architecture;
+  module: Module;
+  kernel?: Kernel;
+  map: MapData;
+  overview: boolean;
+  /** The whole name of what to select. */
+  item?: string;
+}

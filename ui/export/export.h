@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/pipeline/analyze.h"
+#include "ui/render/picture.h"
+
+#include <array>
+#include <iosfwd>
+
+// The one way out for a map, which the window and the command line share.
+
+namespace cuatlas {
+
+enum class Format : std::uint8_t { Html, Png, Svg, Markdown, Csv, Json, Text };
+
+struct FormatNames {
+    Format format = Format::Text;
+    /// For --format.
+    std::string_view name;
+    std::string_view extension;
+    std::string_view label;
+};
+
+/// In the order of `Format`.
+inline constexpr std::array formats{FormatNames{Format::Html, "html", "html", "HTML page"},
+                                    FormatNames{Format::Png, "png", "png", "PNG picture"},
+                                    FormatNames{Format::Svg, "svg", "svg", "SVG picture"},
+                                    FormatNames{Format::Markdown, "markdown", "md", "Markdown comment"},
+                                    FormatNames{Format::Csv, "csv", "csv", "CSV table"},
+                                    FormatNames{Format::Json, "json", "json", "JSON report"},
+                                    FormatNames{Format::Text, "text", "txt", "Text report"}};
+
+/// By its name or its extension.
+std::optional<Format> formatNamed(std::string_view name);
+
+/// Only these need a QGuiApplication.
+constexpr bool isPicture(Format format)
+{
+    return format == Format::Png || format == Format::Svg;
+}
+
+struct ExportOptions {
+    Format format = Format::Text;
+    /// Of what was mapped.
+    std::string title;
+    /// What qualifies the figures, beyond what the snapshot tells: "stale".
+    QStringList marks;
+    /// Lists have every row, not just their top.
+    bool all = false;
+
+    PictureOptions picture;
+    /// A picture shows the one-page summary, or else `map`, or else the first concern's map.
+    bool summary = false;
+    std::optional<MapSpec> map;
+    Zoom zoom;
+};
+
+/// The name of the request's first input, wherever it is named from.
+std::string exportTitle(const Request& request);
+
+/// For a snapshot that has a module. Both throw where the picture's size cannot be had, and may run on any thread.
+void writeExport(std::ostream& out, const SnapshotPtr& snapshot, const ExportOptions& options);
+QImage exportImage(const Snapshot& snapshot, const ExportOptions& options);
+
+} // namespace cuatlas

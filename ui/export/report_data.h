@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/state/survey.h"
+
+#include <QStringList>
+
+namespace cuatlas {
+
+/// Every map of every place, as the `Report` of resources/html/script/types.d.ts. `marks` qualify each verdict.
+std::string reportData(const Survey& survey, const QStringList& marks);
+
+} // namespace cuatlas

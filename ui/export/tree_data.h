@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/treemap/facts.h"
+#include "ui/export/value_pool.h"
+
+namespace cuatlas {
+
+/// Labels and values in turn.
+ValuePool::Value factsData(ValuePool& pool, const std::vector<Fact>& facts);
+
+/// The root, as a `NodeData` of resources/html/script/types.d.ts. Each group has its rectangles for when it fills the
+/// picture.
+ValuePool::Value treeData(ValuePool& pool, const Tree& tree);
+
+} // namespace cuatlas
