@@ -66,6 +66,19 @@ fetch_sarif_schema() {
         missing[sarif]="the SARIF schema, and of an npm that can fetch it"
 }
 
+# For the HTML report's tests. Ubuntu has Chromium only as a snap, which is left for the user to install.
+provide_browser() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    if ! command -v "${CUATLAS_TEST_BROWSER:-chromium}" >/dev/null && grep -qx ID=debian /etc/os-release; then
+        install_packages chromium
+    fi
+    if command -v "${CUATLAS_TEST_BROWSER:-chromium}" >/dev/null && command -v npm >/dev/null; then
+        npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund >&2
+    else
+        missing[browser]="Node.js and Chromium; CUATLAS_TEST_BROWSER can name the browser. Those are all of tests/html"
+    fi
+}
+
 # Sets $nvcc, which stays empty where there is none, and puts it on PATH.
 find_toolkit() {
     local candidate

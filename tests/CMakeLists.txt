@@ -29,6 +29,7 @@ cuatlas_test(robust robust cuatlas_fuzz_targets cuatlas_pipeline cuatlas_report)
 add_subdirectory(probe)
 cuatlas_test(ui ui cuatlas_stand_in cuatlas_widgets Qt6::Test)
 cuatlas_precompile(test-ui <QtWidgets> <QTest>)
+add_dependencies(test-ui cuatlas)
 cuatlas_test(app app nlohmann_json::nlohmann_json)
 add_dependencies(test-app product)
 
@@ -51,3 +52,10 @@ cuatlas_benchmark(live cuatlas_test_support cuatlas_project)
 cuatlas_benchmark(growth cuatlas_test_support cuatlas_measure)
 cuatlas_benchmark(libraries cuatlas_binary cuatlas_measure Threads::Threads)
 cuatlas_stand_alone(benchmark-libraries)
+
+# The HTML report in a real Chromium. packaging/bootstrap installs that and the packages of tests/html.
+if(NOT CUATLAS_TEST_SPEC MATCHES "~\\[browser\\]")
+    file(GLOB page_tests CONFIGURE_DEPENDS html/*.test.js)
+    add_test(NAME html COMMAND node --test ${page_tests})
+    set_tests_properties(html PROPERTIES ENVIRONMENT "CUATLAS=$<TARGET_FILE:cuatlas>;CUATLAS_TEST_SPEC=${CUATLAS_TEST_SPEC}")
+endif()

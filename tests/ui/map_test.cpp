@@ -192,16 +192,31 @@ TEST_CASE("a module of 100,000 variables is listed whole and drawn folded", "[wi
     CHECK(shown.user.hasTile("100,000 small items"));
 }
 
-TEST_CASE_METHOD(Shown, "Export PNG writes the map in the window's theme", "[window]")
+TEST_CASE_METHOD(Shown, "Enter in the search selects the match, wherever it is", "[window]")
 {
-    const TempFolder folder;
-    user.trigger("Dark");
-    user.click("Export");
-    user.chooseFile(folder.path("my map"));
-    const QImage image(qs(folder.path("my map.png")));
-    REQUIRE(image.size() == QSize(2560, 1600));
-    CHECK(image.pixelColor(0, 0) == Theme::dark().surface);
-    CHECK(image.pixelColor(400, 900) == Theme::dark().colorOf(Category::ConstantVariable));
+    const auto [typed, selected] = GENERATE(Catch::Generators::table<QString, std::string>(
+        {{"GAIN", "optics::gain"}, {"bia", "optics::bias"}, {"counts", "counts"}, {"tile", "blur::tile"}}));
+    auto& search = user.find<QLineEdit>("Search");
+    QTest::keyClicks(&search, typed);
+    QTest::keyClick(&search, Qt::Key_Return);
+    CHECK(user.selectedName() == selected);
+}
+
+TEST_CASE("the code's map has a tile for each architecture and kernel", "[window]")
+{
+    Snapshot snapshot = sampleSnapshot();
+    snapshot.modules[0].kernels[0].codeBytes = 4096;
+    snapshot.modules[0].kernels[1].codeBytes = 1024;
+    snapshot.modules[1].kernels[0].codeBytes = 2048;
+    Shown shown(snapshot);
+    shown.user.clickTab("Pages", "Code");
+    CHECK(shown.user.hasTile("sm_90"));
+    CHECK(shown.table().model()->rowCount() == 3);
+    CHECK(shown.cell(0, 1) == "4,096");
+    QTest::mouseClick(shown.treemap(), Qt::LeftButton, {}, shown.user.tile("blur"));
+    CHECK_THAT(shown.details(), mentions("app (sm_80)") && mentions("1,024 bytes"));
+    shown.user.clickTab("Pages", "Constant");
+    CHECK(shown.user.hasTile("lut"));
 }
 
 } // namespace cuatlas::test

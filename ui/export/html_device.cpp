@@ -21,7 +21,7 @@ public:
                 highest = std::max(highest, point.timing.cycles);
         // The marks need room above their points.
         const double least = highest * 1.15 / steps;
-        const double unit = std::max(std::pow(10, std::floor(std::log10(least))), 1.0);
+        const double unit = std::max(std::pow(10, std::floor(std::log10(least))) / 2, 1.0);
         m_step = std::ceil(least / unit) * unit;
     }
 

@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 #include "core/report/overview.h"
 #include "core/treemap/map_choice.h"
+#include "ui/export/html_build.h"
 #include "ui/export/html_device.h"
 #include "ui/export/html_parts.h"
 #include "ui/export/report_data.h"
@@ -15,16 +16,6 @@
 
 namespace cuatlas {
 namespace {
-
-/// A word of a command, without the scratch folder that differs from run to run.
-std::string withoutScratch(const std::string& word)
-{
-    constexpr std::string_view scratch = "/cuatlas/scratch/";
-    if (!contains(word, scratch))
-        return word;
-    const std::string_view inside = after(after(word, scratch), "/");
-    return inside.empty() ? "." : std::string(inside);
-}
 
 class HtmlReport {
 public:
@@ -49,9 +40,9 @@ public:
                           {"other-maps", otherMaps()},
                           {"rankings", rankings()},
                           {"device", deviceHtml(m_snapshot)},
-                          {"build", build()}},
-                .scripts = {"dom.js", "data.js", "tree.js", "table.js", "treemap.js", "strip.js", "route.js", "search.js",
-                            "verdict.js", "places.js", "details.js", "overview.js", "map.js", "report.js"},
+                          {"build", buildHtml(m_snapshot)}},
+                .scripts = {"dom.js", "data.js", "tree.js", "table.js", "treemap.js", "strip.js", "route.js",
+                            "search.js", "verdict.js", "places.js", "details.js", "overview.js", "map.js", "report.js"},
                 .data = reportData(*m_survey, m_options.marks)};
     }
 
@@ -136,15 +127,18 @@ private:
         }
         Html body = ranking.empty() ? Html() : tableHtml({"Name", "Nearest limit"}, figures, rows);
         if (ranking.size() > most(200))
-            body += paragraphsHtml({"With scripts on, the page has " + grouped(ranking.size() - most(200)) + " more."}, "muted");
+            body += paragraphsHtml({"With scripts on, the page has " + grouped(ranking.size() - most(200)) + " more."},
+                                   "muted");
         return sectionHtml(id, title, body);
     }
 
     Html rankings() const
     {
         const Overview overview = overviewOf(m_snapshot);
-        Html both = rankingHtml(overview.modules, "modules", "Modules, fullest first", {moduleHeadings.begin(), moduleHeadings.end()});
-        both += rankingHtml(overview.kernels, "kernels", "Kernels, nearest to a limit first", {kernelHeadings.begin(), kernelHeadings.end()});
+        Html both = rankingHtml(overview.modules, "modules", "Modules, fullest first",
+                                {moduleHeadings.begin(), moduleHeadings.end()});
+        both += rankingHtml(overview.kernels, "kernels", "Kernels, nearest to a limit first",
+                            {kernelHeadings.begin(), kernelHeadings.end()});
         return both;
     }
 
@@ -168,7 +162,8 @@ private:
             items += html(R"(<li><span class="sign {0}" role="img" aria-label="{0}"></span><div><p>{1}{2}</p>)"
                           R"(<p class="muted">{3}</p></div><a class="button scripted" href="{4}">Show</a></li>)",
                           severityLabel(finding.severity), finding.message,
-                          file.empty() ? "" : fmt::format(" ({}:{})", file, finding.line), cureText(finding), linkTo(finding));
+                          file.empty() ? "" : fmt::format(" ({}:{})", file, finding.line), cureText(finding),
+                          linkTo(finding));
         }
         return sectionHtml("findings", "Findings",
                            items.markup.empty() ? paragraphsHtml({"Nothing stands out."}, "muted")
@@ -184,42 +179,6 @@ private:
                 items += html("<pre>{}</pre>", trimmed(unread.output));
         }
         return sectionHtml("problems", "Not mapped", items);
-    }
-
-    Html build() const
-    {
-        std::set<std::string> releases;
-        for (const Module& module : m_snapshot.modules)
-            if (module.toolkit != 0)
-                releases.insert("CUDA " + releaseText(module.toolkit));
-        std::vector<std::string> architectures;
-        architectures.reserve(m_survey->concerns.size());
-        for (const auto& [arch, concern] : m_survey->concerns)
-            architectures.push_back(archLabel(arch));
-        Html body = factListHtml(std::vector<Fact>{
-            {"Toolkit", m_snapshot.toolkit.empty() ? "none was needed" : m_snapshot.toolkit},
-            {"Code built by", releases.empty() ? "not known" : listed({releases.begin(), releases.end()})},
-            {"Architectures", listed(architectures)}});
-        body += paragraphsHtml(m_snapshot.notes, "prose");
-        body += commands();
-        return sectionHtml("build", "Build", body);
-    }
-
-    /// Sorted, since the order in which they ran depends on the threads.
-    Html commands() const
-    {
-        std::set<std::string> lines;
-        for (CommandRecord command : m_snapshot.commands) {
-            std::ranges::transform(command.arguments, command.arguments.begin(), withoutScratch);
-            lines.insert(command.commandLine());
-        }
-        Html list;
-        for (const std::string& line : lines)
-            list += html("<pre>{}</pre>\n", line);
-        if (lines.empty())
-            return paragraphsHtml({"Nothing was compiled for this report, so it has no flags to show."}, "muted");
-        return html("<details{}><summary>Flags: {}</summary>{}</details>", lines.size() <= 4 ? " open" : "",
-                    counted(lines.size(), "command"), list);
     }
 
     const Snapshot& m_snapshot;

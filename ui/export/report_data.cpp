@@ -133,6 +133,16 @@ private:
                                  {"symbol", m_pool.text(symbol)}});
     }
 
+    /// For its errors, so that the first screen has them.
+    std::vector<std::string> curesOf(std::size_t module) const
+    {
+        std::vector<std::string> cures;
+        for (const Finding& finding : m_survey.findings)
+            if (finding.severity == Severity::Error && finding.place.module == module && !finding.cure.empty())
+                cures.push_back(cureText(finding));
+        return cures;
+    }
+
     Value moduleData(const ListedModule& listed)
     {
         const Module& module = m_snapshot.modules[listed.module];
@@ -144,7 +154,8 @@ private:
                           {"hasKernelOver", ValuePool::flag(listed.hasKernelOver)},
                           {"refusals", m_pool.list(module.refusals, [&](const Refusal& each) { return m_pool.text(each.text); })},
                           {"notes", m_pool.texts(module.notes)},
-                          {"kernels", kernels}});
+                          {"cures", m_pool.texts(curesOf(listed.module))},
+{"kernels", kernels}});
     }
 
     Value archData(const Gauge& concern)

@@ -17,8 +17,12 @@ constexpr qreal markHeight = 5;
 Strip::Strip(const Tree& tree, NodeId near)
     : m_tree(&tree), m_region(tree.regionNear(near)), m_allocations(tree.allocationsOf(m_region))
 {
-    if (m_region != nullptr)
-        m_extent = tree.categories.contains(Category::Free) ? *m_region->limit : m_region->used;
+    if (m_region == nullptr)
+        return;
+    m_extent = tree.categories.contains(Category::Free) ? *m_region->limit : m_region->used;
+    for (const Allocation& allocation : m_region->allocations)
+        if (allocation.kind == AllocationKind::Padding)
+            m_paddings.push_back(allocation.offset + allocation.size / 2);
 }
 
 qreal Strip::height(const QFont& font)
@@ -93,14 +97,9 @@ void Strip::paintAllocations(QPainter& painter, const QRectF& bar, const Theme& 
     // Padding is mostly far thinner than a pixel, so a notch above the bar says where it is.
     painter.setPen(Qt::NoPen);
     painter.setBrush(theme.muted);
-    qreal lastNotch = bar.left() - barHeight;
-    for (const Allocation& allocation : m_region->allocations) {
-        if (allocation.kind != AllocationKind::Padding)
-            continue;
-        const qreal x = xOf(bar, allocation.offset + allocation.size / 2);
-        if (x - lastNotch < markHeight)
-            continue;
-        lastNotch = x;
+    for (auto padding = m_paddings.begin(); padding != m_paddings.end();) {
+        const qreal x = xOf(bar, *padding);
+        padding = std::partition_point(padding, m_paddings.end(), [&](Bytes at) { return xOf(bar, at) < x + markHeight; });
         painter.drawPolygon(QPolygonF(
             {QPointF(x - 3, bar.top() - markHeight), QPointF(x + 3, bar.top() - markHeight), QPointF(x, bar.top())}));
     }

@@ -13,6 +13,8 @@ public:
     static qreal height(const QFont& font);
 
     const Region* region() const { return m_region; }
+    /// In order of address.
+    const std::vector<NodeId>& allocations() const { return m_allocations; }
     /// What it shows, and whether the order is the real one.
     QString caption() const;
     std::optional<NodeId> nodeAt(const QRectF& rect, qreal x) const;
@@ -26,6 +28,8 @@ private:
     const Tree* m_tree;
     const Region* m_region;
     std::vector<NodeId> m_allocations;
+    /// The middle of each stretch of padding.
+    std::vector<Bytes> m_paddings;
     /// The bytes that the whole width stands for.
     Bytes m_extent = 0;
 };

@@ -25,16 +25,6 @@ QRectF faceOf(const Tile& tile)
             std::max(std::round(rect.bottom()) - top - 2, 1.0)};
 }
 
-QString labelOf(const Tree& tree, const Tile& tile)
-{
-    const Node& node = tree[tile.node];
-    const bool isKernel = tile.shape != Tile::Shape::Fold && node.isGroup() && node.parent == Tree::root &&
-                          node.owner != nullptr && tree[Tree::root].owner == nullptr;
-    const bool dynamic = isKernel && node.region != nullptr && node.region->space == Space::Shared &&
-                         node.owner->usesDynamicShared == true;
-    return qs(tileLabel(tree, tile)) + (dynamic ? " + dynamic" : "");
-}
-
 void paintFrame(QPainter& painter, const Tree& tree, const Tile& tile, const Theme& theme)
 {
     const QRectF face = faceOf(tile);
@@ -45,7 +35,7 @@ void paintFrame(QPainter& painter, const Tree& tree, const Tile& tile, const The
 
     const QFont font = painter.font();
     const QRectF line(face.left() + textInset, face.top(), face.width() - 2 * textInset, headingHeight(font) - 1);
-    const qreal taken = paintText(painter, line, labelOf(tree, tile), theme.text, Qt::AlignLeft,
+    const qreal taken = paintText(painter, line, qs(tileTitle(tree, tile)), theme.text, Qt::AlignLeft,
                                   line.width() > 120 ? Qt::ElideMiddle : Qt::ElideRight);
     const QString size = shortBytes(tile.size);
     if (taken + QFontMetricsF(font).horizontalAdvance(size) + 2 * textInset <= line.width())
@@ -89,7 +79,7 @@ void paintSolid(QPainter& painter, const Tree& tree, const Tile& tile, const The
     if (free && face.height() > 3 * line.height())
         line.moveBottom(face.center().y());
 
-    const QString label = labelOf(tree, tile);
+    const QString label = qs(tileTitle(tree, tile));
     painter.setFont(font);
     paintText(painter, line, label, ink, alignment);
 

@@ -3,7 +3,6 @@
 #include "core/model/symbols.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace cuatlas {
 namespace {
@@ -21,6 +20,36 @@ bool anyVariableMatches(const std::vector<Region>& regions, const std::string& s
                 return true;
     return false;
 }
+
+class Matcher {
+public:
+    explicit Matcher(const std::string& search) : m_search(search) {}
+
+    void offer(const std::string& symbol, const Match& match)
+    {
+        if (m_exact || !symbolMatches(symbol, m_search))
+            return;
+        const std::string name = "::" + shortName(symbol);
+        const std::string ending = "::" + m_search;
+        m_exact = name.size() >= ending.size() && matchesSearch(name.substr(name.size() - ending.size()), ending);
+        if (m_exact || !m_best)
+            m_best = match;
+    }
+
+    void offerVariables(const std::vector<Region>& regions, const Place& place)
+    {
+        for (const Region& region : regions)
+            for (const Allocation& allocation : region.allocations)
+                offer(allocation.symbol, {place, region.role, allocation.symbol});
+    }
+
+    const std::optional<Match>& best() const { return m_best; }
+
+private:
+    const std::string& m_search;
+    std::optional<Match> m_best;
+    bool m_exact = false;
+};
 
 } // namespace
 
@@ -107,9 +136,28 @@ std::vector<ListedModule> listModules(const Survey& survey, std::optional<Arch> 
     return listed;
 }
 
+std::optional<Match> bestMatch(const Survey& survey, const Place& near, const std::string& search,
+                               const std::stop_token& stop)
+{
+    std::vector<ListedModule> modules = listModules(survey, survey.moduleAt(near).arch, search, stop);
+    std::stable_partition(modules.begin(), modules.end(), [&](const ListedModule& each) { return each.module == near.module; });
+    Matcher matcher(search);
+    for (const ListedModule& listed : modules) {
+        const Module& module = survey.snapshot->modules[listed.module];
+        matcher.offer(module.name, {{listed.module}});
+        for (const std::size_t kernel : listed.kernels)
+            matcher.offer(module.kernels[kernel].symbol, {{listed.module, kernel}});
+        matcher.offerVariables(module.regions, {listed.module});
+        for (const std::size_t kernel : listed.kernels)
+            matcher.offerVariables(module.kernels[kernel].regions, {listed.module, kernel});
+    }
+    return matcher.best();
+}
+
 bool matchesSearch(std::string_view name, std::string_view search)
 {
-    const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; };
+    const auto alike = [&](char a, char b) { return lower(a) == lower(b); };
     return search.empty() || std::search(name.begin(), name.end(), search.begin(), search.end(), alike) != name.end();
 }
 

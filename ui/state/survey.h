@@ -41,6 +41,19 @@ struct ListedModule {
 std::vector<ListedModule> listModules(const Survey& survey, std::optional<Arch> arch, const std::string& search,
                                       const std::stop_token& stop = {});
 
+/// A module, a kernel, or a variable of either.
+struct Match {
+    Place place;
+    Role role = Role::User;
+    /// Empty unless it is a variable.
+    std::string symbol;
+};
+
+/// What is called exactly `search`, or else the first whose name holds it. The module of `near` comes first, and only
+/// its architecture is looked through.
+std::optional<Match> bestMatch(const Survey& survey, const Place& near, const std::string& search,
+                               const std::stop_token& stop = {});
+
 /// Whatever the case of its letters.
 bool matchesSearch(std::string_view name, std::string_view search);
 

@@ -1,5 +1,7 @@
 #include "ui/state/view.h"
 
+#include "core/treemap/map_choice.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -8,47 +10,6 @@ namespace {
 
 /// Up to here, naming the allocations takes less than a frame or two.
 constexpr std::size_t mostBuiltAtOnce = 2000;
-
-Gauge gaugeFor(const Survey& survey, const MapSpec& spec)
-{
-    const Snapshot& snapshot = *survey.snapshot;
-    std::vector<Gauge> gauges = gaugesAt(snapshot, spec.place);
-    const auto shown = [&](const Gauge& gauge) { return gauge.role == spec.role; };
-    // A module's map of its kernels' regions is about the fullest of them.
-    if (!spec.place.kernel && spec.role && std::ranges::none_of(gauges, shown))
-        for (std::size_t kernel = 0; kernel < survey.moduleAt(spec.place).kernels.size(); ++kernel)
-            std::ranges::copy_if(gaugesAt(snapshot, {spec.place.module, kernel}), std::back_inserter(gauges), shown);
-
-    if (std::ranges::any_of(gauges, shown))
-        std::erase_if(gauges, std::not_fn(shown));
-    else if (!spec.place.kernel || gauges.empty() || spec.space == Space::Global || spec.role == Role::User)
-        return constantGauge(snapshot, spec.place.module);
-    return *std::ranges::max_element(gauges, {}, &Gauge::fullness);
-}
-
-/// The bank that a place is best known by: the one that overflows, or else the user's. A kernel that is not known to
-/// read from that shows its parameters.
-Role firstBankAt(const Snapshot& snapshot, const Place& place)
-{
-    for (const Gauge& gauge : gaugesAt(snapshot, place))
-        if (gauge.fit() == Fit::Over && gauge.role != Role::StaticShared)
-            return gauge.role;
-    const Module& module = snapshot.modules[place.module];
-    const auto isRead = [&](const Allocation& variable) {
-        const auto& readers = variable.provenance().readBy;
-        return readers && std::ranges::count(*readers, module.kernels[*place.kernel].symbol) > 0;
-    };
-    const bool showsBank =
-        !place.kernel || (module.userBank() && std::ranges::any_of(module.userBank()->allocations, isRead));
-    return showsBank ? Role::User : Role::Parameters;
-}
-
-MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space)
-{
-    if (space == Space::Constant)
-        return mapOf(place, firstBankAt(snapshot, place));
-    return mapOf(place, space == Space::Global ? Role::Unsplit : Role::StaticShared);
-}
 
 } // namespace
 
@@ -92,15 +53,21 @@ void View::setArch(std::optional<Arch> arch)
     const Snapshot& snapshot = *m_survey->snapshot;
     const std::optional<Place> same = samePlace(snapshot, m_spec.place, snapshot, arch);
     if (same && same->kernel.has_value() == m_spec.place.kernel.has_value())
-        show({.place = *same, .space = m_spec.space, .role = m_spec.role});
+        show({.place = *same, .space = m_spec.space, .role = m_spec.role, .code = m_spec.code});
     else
         setPlace(same.value_or(m_survey->concerns.at(arch).place));
 }
 
 void View::setSpace(Space space)
 {
-    if (m_survey && space != m_spec.space)
+    if (m_survey && (space != m_spec.space || m_spec.code))
         show(firstMapAt(*m_survey->snapshot, m_spec.place, space));
+}
+
+void View::showCode()
+{
+    if (!m_spec.code)
+        show(*mapNamed("code", m_spec.place));
 }
 
 void View::setRole(std::optional<Role> role)
@@ -215,14 +182,14 @@ void View::show(MapSpec spec, bool newScope)
         emit scopeChanged();
     emit specChanged();
 
-    std::size_t allocations = 0;
+    std::size_t allocations = spec.code ? m_survey->ranking.size() : 0;
     for (const OwnedRegion& owned : regionsIn(*m_survey->snapshot, spec))
         allocations += owned.region->allocations.size();
     m_job.startIf(
         allocations > mostBuiltAtOnce,
         [survey = m_survey, spec](const std::stop_token&) {
             return std::make_shared<const Map>(
-                Map{survey, spec, treeOf(*survey->snapshot, spec), gaugeFor(*survey, spec)});
+                Map{survey, spec, treeOf(*survey->snapshot, spec), gaugeOfMap(*survey->snapshot, spec)});
         },
         [this](const MapPtr& map) { present(map); });
 }
@@ -232,7 +199,7 @@ void View::present(const MapPtr& map)
     const MapPtr before = std::exchange(m_map, map);
     const Zoom zoom = std::exchange(m_zoom, {});
     const std::optional<NodeId> selected = std::exchange(m_selected, std::nullopt);
-    if (map && before && before->spec.space == map->spec.space && before->spec.role == map->spec.role) {
+    if (map && before && mapName(before->spec) == mapName(map->spec)) {
         const Tree& tree = map->tree;
         if (selected)
             m_selected = tree.find(before->tree[*selected].key);

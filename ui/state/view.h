@@ -47,6 +47,8 @@ public:
     void setPlace(const Place& place);
     void setArch(std::optional<Arch> arch);
     void setSpace(Space space);
+    /// The code of all modules, until a place or a space is chosen.
+    void showCode();
     void setRole(std::optional<Role> role);
     void setGrouping(Grouping grouping);
     void setShowFree(bool show);

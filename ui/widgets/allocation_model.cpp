@@ -34,16 +34,27 @@ QVariant alignmentOf(int column)
 void AllocationModel::show(MapPtr map, NodeId group, const std::string& search)
 {
     beginResetModel();
-    m_map = std::move(map);
-    m_rows.clear();
-    for (NodeId id = 0; m_map && id < m_map->tree.nodes.size(); ++id)
-        if (m_map->tree[id].isItem() && m_map->tree.isWithin(id, group))
-            m_rows.push_back(id);
-    const auto differs = [&](NodeId id) { return !matchesSearch(m_map->tree[id].wholeName, search); };
-    if (!std::ranges::all_of(m_rows, differs))
-        std::erase_if(m_rows, differs);
-    sortRows();
+    m_search = search;
+    if (map != m_map || group != m_group) {
+        m_map = std::move(map);
+        m_group = group;
+        m_sorted.clear();
+        for (NodeId id = 0; m_map && id < m_map->tree.nodes.size(); ++id)
+            if (m_map->tree[id].isItem() && m_map->tree.isWithin(id, group))
+                m_sorted.push_back(id);
+        sortRows();
+    }
+    filterRows();
     endResetModel();
+}
+
+void AllocationModel::filterRows()
+{
+    m_rows.clear();
+    std::ranges::copy_if(m_sorted, std::back_inserter(m_rows),
+                         [&](NodeId id) { return matchesSearch(m_map->tree[id].wholeName, m_search); });
+    if (m_rows.empty())
+        m_rows = m_sorted;
 }
 
 QModelIndex AllocationModel::indexOf(std::optional<NodeId> id) const
@@ -114,6 +125,7 @@ void AllocationModel::sort(int column, Qt::SortOrder order)
     m_sortColumn = column;
     m_sortOrder = order;
     sortRows();
+    filterRows();
     endResetModel();
 }
 
@@ -121,13 +133,13 @@ void AllocationModel::sortRows()
 {
     const auto sortBy = [&](auto keyOf) {
         std::vector<std::pair<decltype(keyOf(0)), NodeId>> keyed;
-        keyed.reserve(m_rows.size());
-        for (const NodeId id : m_rows)
+        keyed.reserve(m_sorted.size());
+        for (const NodeId id : m_sorted)
             keyed.emplace_back(keyOf(id), id);
         std::stable_sort(keyed.begin(), keyed.end(), [&](const auto& a, const auto& b) {
             return m_sortOrder == Qt::AscendingOrder ? a.first < b.first : b.first < a.first;
         });
-        std::ranges::transform(keyed, m_rows.begin(), [](const auto& entry) { return entry.second; });
+        std::ranges::transform(keyed, m_sorted.begin(), [](const auto& entry) { return entry.second; });
     };
     // Nodes are numbered region by region in order of offset, which keeps each region's rows together.
     if (m_sortColumn == Offset)

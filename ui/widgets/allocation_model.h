@@ -28,8 +28,13 @@ public:
 private:
     std::string textOf(NodeId id, int column) const;
     void sortRows();
+    void filterRows();
 
     MapPtr m_map;
+    NodeId m_group = Tree::root;
+    std::string m_search;
+    /// All of the group's, so that a keystroke in the search sorts nothing.
+    std::vector<NodeId> m_sorted;
     std::vector<NodeId> m_rows;
     int m_sortColumn = Size;
     Qt::SortOrder m_sortOrder = Qt::DescendingOrder;

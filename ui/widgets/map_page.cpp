@@ -101,7 +101,12 @@ QLayout* MapPage::makeFooter()
     footer->addWidget(new Legend(m_view), 1);
     footer->addWidget(free);
     footer->addSpacing(6);
-    footer->addWidget(plainLabel(tr("Group by"), true));
+    QLabel* groupBy = plainLabel(tr("Group by"), true);
+    connect(&m_view, &View::specChanged, this, [this, groupBy, grouping] {
+        groupBy->setVisible(!m_view.spec().code);
+        grouping->setVisible(!m_view.spec().code);
+    });
+    footer->addWidget(groupBy);
     footer->addWidget(grouping);
     return footer;
 }
@@ -117,6 +122,8 @@ void MapPage::addCopyActions(QWidget* widget)
     };
     add(tr("Copy Name"), QKeySequence::Copy, [](const Node& node) { return node.wholeName; });
     add(tr("Copy Symbol"), {}, [](const Node& node) {
+        if (node.module != nullptr)
+            return node.owner->symbol;
         return node.allocation != nullptr && !node.allocation->symbol.empty() ? node.allocation->symbol
                                                                               : node.wholeName;
     });

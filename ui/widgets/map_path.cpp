@@ -1,31 +1,13 @@
 #include "ui/widgets/map_path.h"
 
 #include "core/model/labels.h"
+#include "core/treemap/map_choice.h"
 #include "ui/widgets/look.h"
 
 #include <QPushButton>
 #include <QTabBar>
 
 namespace cuatlas {
-namespace {
-
-QString tabText(Role role)
-{
-    switch (role) {
-    case Role::User:
-        return MapPath::tr("__constant__");
-    case Role::Parameters:
-        return MapPath::tr("Parameters");
-    case Role::Literals:
-        return MapPath::tr("Literals");
-    case Role::Addresses:
-        return MapPath::tr("Addresses");
-    default:
-        return MapPath::tr("Other");
-    }
-}
-
-} // namespace
 
 MapPath::MapPath(View& view)
     : m_view(view), m_banks(new QTabBar), m_crumbs(new QWidget), m_crumbRow(row(m_crumbs, {}, 0))
@@ -64,16 +46,8 @@ void MapPath::listBanks()
         if (role == map.spec.role)
             m_banks->setCurrentIndex(index);
     };
-    const std::vector<Gauge> gauges = gaugesAt(map.snapshot(), map.spec.place);
-    for (const Role role : {Role::User, Role::Parameters, Role::Literals, Role::Addresses, Role::Other}) {
-        const std::vector<OwnedRegion> regions = regionsIn(map.snapshot(), {.place = map.spec.place, .role = role});
-        if (regions.empty() && role != map.spec.role && std::ranges::count(gauges, role, &Gauge::role) == 0)
-            continue;
-        QString text = tabText(role);
-        if (!regions.empty() && role != Role::Other)
-            text = tr("Bank %1: %2").arg(regions.front().region->bank.value_or(0)).arg(text);
-        addTab(role, text, roleExplanation(role));
-    }
+    for (const BankChoice& bank : banksAt(map.snapshot(), map.spec.place, map.spec.role))
+        addTab(bank.role, qs(bank.label), roleExplanation(bank.role));
     if (m_roles.size() > 1 || !map.spec.role)
         addTab(std::nullopt, tr("All"), "Every bank at one scale. Each has a limit of its own.");
     while (m_banks->count() > int(m_roles.size()))
@@ -92,7 +66,7 @@ void MapPath::listCrumbs()
         return;
     const Map& map = *m_view.map();
     const Zoom& zoom = m_view.zoom();
-    const bool choosingBank = map.spec.space == Space::Constant && zoom == Zoom();
+    const bool choosingBank = map.spec.space == Space::Constant && !map.spec.code && zoom == Zoom();
     m_banks->setVisible(choosingBank);
     m_crumbs->setVisible(!choosingBank);
 

@@ -1,5 +1,6 @@
 #include "ui/widgets/pages.h"
 
+#include "core/treemap/map_choice.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/map_page.h"
 #include "ui/widgets/ranking_chart.h"
@@ -11,8 +12,9 @@
 namespace cuatlas {
 namespace {
 
-/// The first tabs are these, in the order of `Space`.
-constexpr int mapTabs = 3;
+/// The first tabs are the maps: the spaces in the order of `Space`, and then the code.
+constexpr int codeTab = 3;
+constexpr int mapTabs = 4;
 
 } // namespace
 
@@ -31,6 +33,7 @@ Pages::Pages(View& view) : m_view(view), m_tabs(new QTabBar), m_stack(new QStack
     addPage(tr("Constant"), map);
     addPage(tr("Global"), map);
     addPage(tr("Shared"), map);
+    addPage(tr("Code"), map);
     addPage(tr("Overview"), splitter("rankings", Qt::Vertical,
                                      {new RankingChart(view, RankingChart::Of::Modules),
                                       new RankingChart(view, RankingChart::Of::Kernels)},
@@ -63,10 +66,7 @@ void Pages::showPage(QWidget* page)
 void Pages::showFirstPage()
 {
     const Survey& survey = *m_view.survey();
-    const bool hasKernels = survey.ranking.size() > survey.snapshot->modules.size();
-    // In a library with next to no constants, the question is which of its many kernels to look at.
-    const bool isBareLibrary = survey.snapshot->modules.size() > 16 && survey.firstConcern->fullness() < 0.01;
-    if ((survey.firstConcern->used == 0U || isBareLibrary) && hasKernels) {
+    if (opensOnOverview(*survey.snapshot, *survey.firstConcern)) {
         m_tabs->setCurrentIndex(mapTabs);
         m_tabs->setFocus();
     } else {
@@ -78,13 +78,15 @@ void Pages::showFirstPage()
 void Pages::showTab(int index)
 {
     m_stack->setCurrentWidget(m_pageOfTab[index]);
+    if (index == codeTab)
+        return m_view.showCode();
     // Beside a page that is no map, the header goes back to the constant bank.
     m_view.setSpace(index < mapTabs ? Space(index) : Space::Constant);
 }
 
 void Pages::showMap()
 {
-    m_tabs->setCurrentIndex(int(m_view.spec().space));
+    m_tabs->setCurrentIndex(m_view.spec().code ? codeTab : int(m_view.spec().space));
 }
 
 } // namespace cuatlas

@@ -19,16 +19,13 @@ namespace {
 /// The kernels of an object are left out where its link lists them again, with their final figures.
 std::vector<Gauge> rankingOf(const Survey& survey, std::optional<Arch> arch, RankingChart::Of subject)
 {
-    std::set<std::string_view> linked;
-    for (const Module& module : survey.snapshot->modules)
-        if (module.arch == arch && !module.kernels.empty())
-            linked.insert(module.linkedFrom.begin(), module.linkedFrom.end());
+    const std::vector<bool> inALink = wentIntoALink(survey.snapshot->modules);
     std::vector<Gauge> ranking;
     for (const Gauge& gauge : survey.ranking) {
         const Module& module = survey.moduleAt(gauge.place);
         const bool isKernel = gauge.place.kernel.has_value();
         const bool repeated =
-            isKernel && module.relocatable && gauge.fit() != Fit::Over && linked.contains(module.name);
+            isKernel && inALink[gauge.place.module] && gauge.fit() != Fit::Over;
         if (module.arch == arch && isKernel == (subject == RankingChart::Of::Kernels) && !repeated)
             ranking.push_back(gauge);
     }

@@ -107,11 +107,7 @@ Sidebar::Sidebar(View& view)
     connect(&view, &View::specChanged, this, &Sidebar::showCurrent);
     connect(m_search, &QLineEdit::textEdited, this,
             [this](const QString& text) { m_view.setSearch(text.trimmed().toStdString()); });
-    connect(m_search, &QLineEdit::returnPressed, this, [this] {
-        const QModelIndex first = m_model->index(0, 0);
-        m_tree->setCurrentIndex(m_model->hasChildren(first) ? m_model->index(0, 0, first) : first);
-        m_tree->setFocus();
-    });
+    connect(m_search, &QLineEdit::returnPressed, this, &Sidebar::goToMatch);
     connect(m_archSwitch, &QComboBox::activated, this, [this](int index) {
         m_view.setArch(m_archs[std::size_t(index)]);
         // One that is still compiling cannot be shown yet.
@@ -127,6 +123,29 @@ void Sidebar::focusSearch()
 {
     m_search->setFocus();
     m_search->selectAll();
+}
+
+void Sidebar::goToMatch()
+{
+    const SurveyPtr survey = m_view.survey();
+    if (!survey || m_view.search().empty())
+        return;
+    // The code's map has every function, so the match is on it.
+    if (const MapPtr map = m_view.map(); map && map->spec.code)
+        for (NodeId id = 0; id < map->tree.nodes.size(); ++id)
+            if (map->tree[id].isItem() && map->tree[id].module->arch == m_view.arch() && matchesSearch(map->tree[id].wholeName, m_view.search()))
+                return m_view.select(id);
+    m_matchJob.startIf(
+        survey->ranking.size() > mostListedAtOnce || !m_view.map() || m_view.map()->tree.nodes.size() > mostListedAtOnce,
+        [survey, near = m_view.spec().place, search = m_view.search()](const std::stop_token& stop) {
+            return bestMatch(*survey, near, search, stop);
+        },
+        [this, survey](const std::optional<Match>& match) {
+            if (!match || survey != m_view.survey())
+                return;
+            match->symbol.empty() ? m_view.setPlace(match->place) : m_view.reveal(match->place, match->role, match->symbol);
+            m_tree->setFocus();
+        });
 }
 
 void Sidebar::listArchitectures()

@@ -21,6 +21,7 @@ public:
     void focusSearch();
 
 private:
+    void goToMatch();
     void listArchitectures();
     void showArch();
     void listPlaces();
@@ -35,6 +36,7 @@ private:
     QLabel* m_count;
     PlaceModel* m_model;
     LatestJob m_job;
+    LatestJob m_matchJob;
 };
 
 } // namespace cuatlas

@@ -24,9 +24,13 @@ QSize StripWidget::sizeHint() const
 
 void StripWidget::follow()
 {
-    m_strip.reset();
-    if (m_view.map())
-        m_strip.emplace(m_view.map()->tree, m_view.selected().value_or(m_view.zoom().group));
+    const MapPtr& map = m_view.map();
+    const NodeId near = m_view.selected().value_or(m_view.zoom().group);
+    // Making one goes through the whole tree.
+    if (map != m_map || (map && m_strip->region() != map->tree.regionNear(near)))
+        m_strip = map ? std::optional(Strip(map->tree, near)) : std::nullopt;
+    m_map = map;
+    setVisible(!map || !map->spec.code);
     setAccessibleDescription(m_strip ? m_strip->caption() : QString());
     update();
 }
@@ -65,7 +69,7 @@ void StripWidget::keyPressEvent(QKeyEvent* event)
 {
     if (!m_strip || (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right))
         return QWidget::keyPressEvent(event);
-    const std::vector<NodeId> ids = m_view.map()->tree.allocationsOf(m_strip->region());
+    const std::vector<NodeId>& ids = m_strip->allocations();
     if (ids.empty())
         return;
     const auto current = std::ranges::find(ids, m_view.selected());

@@ -26,6 +26,7 @@ private:
     QRectF area() const;
 
     View& m_view;
+    MapPtr m_map;
     std::optional<Strip> m_strip;
 };
 

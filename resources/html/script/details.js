@@ -59,13 +59,17 @@ function selectionDetail({ arch, module, map }, node, zoomTo) {
  */
 export function showDetails(route, selected, zoomTo) {
   const { arch, module, kernel, map, overview } = route;
-  const { refusals, notes } = module.own;
+  const { refusals, cures, notes } = module.own;
   fill(byId("details"), [
     selected && !overview && selectionDetail(route, selected, zoomTo),
-    detail(refusals.length > 0 ? "Refused by the toolchain" : "About these figures", [
-      ...refusals.map((text) => make("pre.refusal", {}, text)),
-      ...notes.map((text) => make("p", {}, text)),
-    ]),
+    detail(
+      "Refused by the toolchain",
+      refusals.map((text) => make("pre.refusal", {}, text)),
+    ),
+    detail(
+      "What to do",
+      cures.map((text) => make("p", {}, text)),
+    ),
     kernel &&
       detail("Kernel", [
         ...naming(kernel.own.name, kernel.own.whole),
@@ -78,6 +82,10 @@ export function showDetails(route, selected, zoomTo) {
       ...module.gauges.map((gauge) => limitLink(gauge, { arch, module })),
     ]),
     !overview && detail("What each object adds", [map.objects.length > 0 && factList(map.objects, "dl.facts.sizes")]),
+    detail(
+      "About these figures",
+      notes.map((text) => make("p.muted", {}, text)),
+    ),
     !overview && detail("About this map", [map.about && make("p.muted", {}, map.about)]),
   ]);
 }

@@ -87,9 +87,10 @@ export class MapPage {
     this.#listItems();
   }
 
-  /** Selects the first match on the map in sight, if it has one. */
+  /** Selects the best match on the map in sight, if it has one. */
   selectMatch() {
-    const match = this.#treemap.group?.path[0].items().find(({ whole }) => this.#search.matches(whole));
+    const named = this.#treemap.group?.path[0].items().filter(({ data }) => this.#search.matches(data.label)) ?? [];
+    const match = named.find(({ data }) => data.label.toLowerCase() === this.#search.text) ?? named[0];
     if (match) this.#treemap.select(match);
     return Boolean(match);
   }

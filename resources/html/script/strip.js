@@ -73,7 +73,7 @@ export class Strip {
     const scale = fill(make("p"), [
       (over || extent === limit) && `limit ${grouped(limit)} `,
       extent !== limit &&
-        make(over ? "span.tinted.over" : "span", {}, over ? `of ${grouped(extent)}` : grouped(extent)),
+        make(over ? "span.tinted.over" : "span", {}, over ? `· ${grouped(extent)} used` : grouped(extent)),
     ]);
     return [bar, make("div.line.muted", {}, caption, scale)];
   }

@@ -99,6 +99,7 @@ export type Module = Place<{
   hasKernelOver?: 1;
   refusals: string[];
   notes: string[];
+  cures: string[];
   kernels: Kernel[];
 }>;
 

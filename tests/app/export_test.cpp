@@ -1,0 +1,89 @@
+#include "support/catch.h"
+
+#include "core/model/text.h"
+#include "support/files.h"
+#include "support/toolkits.h"
+
+#include <QStringList>
+
+using namespace cuatlas;
+using namespace cuatlas::test;
+
+namespace {
+
+std::string reportOn(const std::string& input, std::vector<std::string> arguments, const std::string& log = {})
+{
+    arguments.insert(arguments.begin(), {CUATLAS_BIN_DIR "/cuatlas", "report", input});
+    const Ran ran = run(arguments, {}, log);
+    REQUIRE(ran.status == 0);
+    return ran.out;
+}
+
+const std::string failedLink =
+    "nvlink error   : File uses too much global constant data (0x10100 bytes, 0x10000 max)\n";
+
+} // namespace
+
+TEST_CASE("a bank's rows in the CSV add up to the toolchain's figure")
+{
+    const std::string csv = reportOn(fixture("binaries/whole.so"), {"--format=csv", "--arch=sm_80"});
+    CHECK(csv.starts_with("module,arch,basis,relocatable,function,space,bank,role,limit,certainty,kind,name,symbol,"
+                          "offset,size,origin,object,file,line\r\n"));
+    CHECK_THAT(csv, mentions(",variable,optics::lens,_ZN6optics4lensE,"));
+    Bytes total = 0;
+    for (const std::string_view line : linesOf(csv)) {
+        const QStringList cells = QString::fromUtf8(line.data(), qsizetype(line.size())).split(',');
+        total += cells.value(7) == "user" ? cells.value(14).toULongLong() : 0;
+    }
+    // cuobjdump: CONSTANT[3]:1630.
+    CHECK(total == 1630);
+}
+
+TEST_CASE("a CSV's cells are quoted, and none is a formula")
+{
+    const std::string csv = reportOn(fixture("hostile-names.json"), {"--format=csv"});
+    CHECK_THAT(csv, mentions("\r\n"
+                             R"("'=<i>""module""</script>",sm_80,predicted,)"));
+    CHECK_THAT(csv, mentions(R"(,variable,"'=cmd|""/c calc""!A1","'=cmd|""/c calc""!A1",30000,20000,)"));
+}
+
+TEST_CASE("a failed build's comment starts with the verdict and quotes the tool")
+{
+    const std::string comment = reportOn("-", {"--format=markdown"}, failedLink);
+    CHECK(comment.starts_with("### ❌ Does not fit: 256 bytes over the limit of 65,536\n"));
+    CHECK_THAT(comment, mentions("> nvlink error") && mentions("| `unknown` | 65,792 |"));
+}
+
+TEST_CASE("a comment keeps within GitHub's limit, unless it is to list everything")
+{
+    std::string log;
+    for (int index = 0; index < 600; ++index)
+        log += "ptxas error   : Entry function 'k" + std::to_string(index) + std::string(3000, '_') +
+               "' uses too much shared data (0xd000 bytes, 0xc000 max)\n";
+    CHECK(reportOn("-", {"--format=markdown"}, log).size() < 65536);
+    CHECK(reportOn("-", {"--format=markdown", "--all"}, log).size() > 65536);
+}
+
+TEST_CASE("a picture shows the view, the module and the kernel that are named")
+{
+    using Words = std::vector<std::string>;
+    const auto [arguments, shown] = GENERATE(table<Words, std::string>({
+        {Words(), ">lens<"},
+        {{"--view=global"}, "Global memory"},
+        {{"--view=code"}, ">sm_80<"},
+        {{"--view=summary"}, "Nearest to a limit"},
+        {{"--kernel=walk", "--view=parameters"}, ">parameter 2: int const*<"},
+    }));
+    Words all = arguments;
+    all.emplace_back("--format=svg");
+    CHECK_THAT(reportOn(fixture("binaries/whole.so"), all), mentions(shown));
+}
+
+TEST_CASE("only a picture needs Qt's platform plugins")
+{
+    for (const char* format : {"html", "csv", "markdown"})
+        CHECK(run({"env", "QT_QPA_PLATFORM=none", "QT_DEBUG_PLUGINS=1", CUATLAS_BIN_DIR "/cuatlas", "report",
+                   "--format", format, "-"},
+                  {}, failedLink)
+                  .err.empty());
+}

@@ -1,0 +1,112 @@
+// Writes pages with the real program, and opens them as files in a real Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+/** @import { BrowserContextOptions, Page } from "playwright-core" */
+
+export const folder = mkdtempSync(join(tmpdir(), "cuatlas-html-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+/** @param {string} path From the root of the checkout. */
+export function source(path) {
+  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+}
+
+/** @param {string} name */
+export function onPath(name) {
+  const found = process.env.PATH?.split(delimiter)
+    .map((each) => resolve(each, name))
+    .find(existsSync);
+  assert.ok(found, `${name} is not on PATH`);
+  return found;
+}
+
+/**
+ * Whether the tests of a tag can run here. packaging/bootstrap names those that cannot.
+ * @param {string} tag
+ */
+export function needs(tag) {
+  return { skip: process.env.CUATLAS_TEST_SPEC?.includes(`~[${tag}]`) ?? false };
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} words
+ * @returns {string} The file that it wrote.
+ */
+export function cuatlas(name, words) {
+  const file = join(folder, name);
+  const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache") };
+  execFileSync(process.env.CUATLAS ?? source("build/bin/cuatlas"), [...words, "-o", file], { env, stdio: "pipe" });
+  return file;
+}
+
+export const browser = await chromium.launch({
+  executablePath: onPath(process.env.CUATLAS_TEST_BROWSER ?? "chromium"),
+  args: ["--disable-gpu", "--disable-quic"],
+});
+
+/**
+ * Fails where the page throws, logs anything, opens a dialog, or requests anything but itself.
+ * @param {string} file
+ * @param {BrowserContextOptions & {hash?: string}} options
+ * @param {(page: Page) => Promise<void>} use
+ */
+export async function withPage(file, { hash = "", ...options }, use) {
+  const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, offline: true, ...options });
+  context.setDefaultTimeout(120_000);
+  const page = await context.newPage();
+  const url = pathToFileURL(file).href;
+  /** @type {string[]} */
+  const surprises = [];
+  page.on("pageerror", (error) => surprises.push(String(error.stack)));
+  page.on("console", (message) => surprises.push(message.text()));
+  page.on("dialog", (dialog) => surprises.push(dialog.message()));
+  page.on("request", (request) => request.url().startsWith(url) || surprises.push(request.url()));
+  try {
+    await page.goto(url + hash);
+    assert.deepEqual(surprises, []);
+    if (options.javaScriptEnabled !== false) await page.waitForSelector("body.ready");
+    await use(page);
+    assert.deepEqual(surprises, []);
+  } finally {
+    await context.close();
+  }
+}
+
+/**
+ * Waits until something in sight, inside `selector`, has the text.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string} text
+ */
+export function sees(page, selector, text) {
+  return page.locator(`${selector} >> visible=true`).filter({ hasText: text }).first().waitFor();
+}
+
+/**
+ * @param {Page} page
+ * @param {string} label
+ */
+export function tile(page, label) {
+  return page.locator("#treemap .tile").filter({ has: page.getByText(label, { exact: true }) });
+}
+
+/**
+ * @param {Page} page
+ * @param {string} table
+ * @param {number} index Counted from 1.
+ */
+export function column(page, table, index) {
+  return page.locator(`${table} tbody td:nth-child(${index})`).allInnerTexts();
+}
+
+/** @param {string} text */
+export function numberIn(text) {
+  return Number(text.replaceAll(/\D/g, ""));
+}
