@@ -16,10 +16,15 @@ public:
 protected:
     int sync() override
     {
-        const qint64 size = pptr() - pbase();
+        // commit() in Qt 6.4 misses a short write, and only the write after that tells the cause.
+        for (const char* next = pbase(); next != pptr();) {
+            const qint64 written = m_file.write(next, pptr() - next);
+            if (written <= 0)
+                return -1;
+            next += written;
+        }
         setp(pbase(), epptr());
-        // commit() in Qt 6.4 misses a short write, and an error in its own last flush.
-        return m_file.write(pbase(), size) == size && m_file.flush() ? 0 : -1;
+        return 0;
     }
 
     int_type overflow(int_type next) override
@@ -36,7 +41,7 @@ private:
 
 bool fill(QFileDevice& file, const std::function<void(std::ostream&)>& write)
 {
-    if (!file.open(QIODevice::WriteOnly))
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         return false;
     FileBuffer buffer(file);
     std::ostream out(&buffer);

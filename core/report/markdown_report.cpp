@@ -146,7 +146,7 @@ private:
         writeList("Findings", grave, findings, [](const Finding& finding) {
             return fmt::format("**{}:** {}{}{}{}", severityLabel(finding.severity), markdownText(finding.message),
                                finding.file.empty() ? "" : " ", declarationOf(finding.file, finding.line),
-                               finding.cure.empty() ? "" : "<br>" + markdownText(cureText(finding)));
+                               finding.cure.empty() ? "" : "<br/>" + markdownText(cureText(finding)));
         });
     }
 

@@ -35,8 +35,8 @@ TEST_CASE("a bank's rows in the CSV add up to the toolchain's figure")
         const QStringList cells = QString::fromUtf8(line.data(), qsizetype(line.size())).split(',');
         total += cells.value(7) == "user" ? cells.value(14).toULongLong() : 0;
     }
-    // cuobjdump: CONSTANT[3]:1630.
-    CHECK(total == 1630);
+    // cuobjdump: CONSTANT[3]:1630 in one module, and 100 in the other.
+    CHECK(total == 1730);
 }
 
 TEST_CASE("a CSV's cells are quoted, and none is a formula")
@@ -72,7 +72,7 @@ TEST_CASE("a picture shows the view, the module and the kernel that are named")
         {{"--view=global"}, "Global memory"},
         {{"--view=code"}, ">sm_80<"},
         {{"--view=summary"}, "Nearest to a limit"},
-        {{"--kernel=walk", "--view=parameters"}, ">parameter 2: int const*<"},
+        {{"--kernel=walk", "--view=parameters"}, "Bank 0: kernel parameters of walk in"},
     }));
     Words all = arguments;
     all.emplace_back("--format=svg");

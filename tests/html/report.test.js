@@ -110,8 +110,9 @@ describe("the HTML report", () => {
           await sees(page, tab === "Overview" ? "#kernel-ranking" : "#treemap > *", "");
         }
       }
-      await page.locator("#findings a").first().click();
-      await sees(page, "#verdict", "shade");
+      await page.locator("#findings li", { hasText: "math library" }).getByText("Show").click();
+      await sees(page, "#tabs [aria-current]", "Global");
+      await sees(page, "#items [aria-current]", "__cudart");
     }));
 
   test("follows light and dark, and prints light without its controls", () =>
