@@ -42,7 +42,7 @@ int runReport(int& argc, char** argv, const QStringList& words)
 
     Request request = line.request();
     const ProbePtr probe = takeStoredProbe(line, request);
-    request.figuresOnly = format == Format::Text && !probe;
+    request.figuresOnly = options.format == Format::Text && !probe;
     if (line.has("example")) {
         const Example example = unpackExample(!request.settings.toolkit.empty() || !installedToolkits().empty());
         request.paths.push_back(example.path);
