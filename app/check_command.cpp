@@ -5,9 +5,9 @@
 #include "core/budget/check_report.h"
 #include "core/report/text_report.h"
 #include "core/report/text_table.h"
-#include "interrupt.h"
 #include "output.h"
 #include "probe_command.h"
+#include "progress.h"
 #include "ui/state/example.h"
 
 #include <QCoreApplication>
@@ -79,8 +79,7 @@ BudgetFile budgetsOf(const CommandLine& line, const Request& request)
 /// Null where it was interrupted.
 SnapshotPtr mapBaseline(const std::string& path, const Request& request)
 {
-    SnapshotPtr baseline =
-        analyze({.paths = {path}, .settings = request.settings, .link = request.link}, {}, interruptToken());
+    SnapshotPtr baseline = analyzeWithProgress({.paths = {path}, .settings = request.settings, .link = request.link});
     // A saved report keeps what its own run could not read, and growth there would go unseen.
     if (baseline &&
         std::ranges::any_of(baseline->unread, [](const Unread& it) { return it.cause != Unread::Cause::Skipped; })) {
@@ -124,7 +123,7 @@ try {
     if (const std::string path = line.has("baseline") ? line.value("baseline") : budgets.baseline;
         budgets.needsBaseline() && !path.empty())
         options.baseline = mapBaseline(path, request);
-    const SnapshotPtr snapshot = withProbe(analyze(request, {}, interruptToken()), probe);
+    const SnapshotPtr snapshot = withProbe(analyzeWithProgress(request), probe);
     if (!snapshot)
         return Interrupted;
     writeUnread(std::cerr, *snapshot);

@@ -1,30 +1,52 @@
 #include "interrupt.h"
 
+#include "command_line.h"
+#include "core/pipeline/shutdown.h"
+
 #include <semaphore.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
 namespace cuatlas {
+namespace {
+
+sem_t signalled;
+
+void stopOnSignal(const std::stop_source& source)
+{
+    // Time enough to kill the compilers and remove their folders. Work that asks no stop token is not waited for.
+    constexpr std::chrono::seconds grace(2);
+    while (sem_wait(&signalled) != 0) {
+    }
+    source.request_stop();
+    stopAllTools();
+    std::this_thread::sleep_for(grace);
+    _exit(Interrupted);
+}
+
+} // namespace
 
 std::stop_token interruptToken()
 {
-    static sem_t signalled;
     static const std::stop_source source = [] {
         // Posting a semaphore is safe in a signal handler, and requesting a stop is not.
         sem_init(&signalled, 0, 0);
         std::stop_source created;
-        std::thread([created] {
-            while (sem_wait(&signalled) != 0) {
-            }
-            created.request_stop();
-        }).detach();
+        std::thread(stopOnSignal, created).detach();
         struct sigaction action {};
         action.sa_handler = [](int) { sem_post(&signalled); };
-        // A second Ctrl+C ends the process at once.
-        action.sa_flags = SA_RESETHAND | SA_RESTART;
-        for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-            sigaction(signal, &action, nullptr);
+        action.sa_flags = SA_RESTART;
+        struct sigaction onHangUp {};
+        sigaction(SIGHUP, nullptr, &onHangUp);
+        // As nohup has it.
+        if (onHangUp.sa_handler != SIG_IGN)
+            sigaction(SIGHUP, &action, nullptr);
+        sigaction(SIGINT, &action, nullptr);
+        sigaction(SIGTERM, &action, nullptr);
+        // A write past `ulimit -f` then fails as one to a full disk does.
+        std::signal(SIGXFSZ, SIG_IGN);
         return created;
     }();
     return source.get_token();

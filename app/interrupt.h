@@ -5,7 +5,7 @@
 namespace cuatlas {
 
 /// From the first call on, Ctrl+C, SIGTERM and SIGHUP request a stop here instead of ending the process, so that
-/// compilers are ended and scratch folders removed.
+/// compilers are ended and scratch folders removed. Two seconds later it ends all the same.
 std::stop_token interruptToken();
 
 } // namespace cuatlas

@@ -10,6 +10,7 @@
 #include "core/report/text_report.h"
 #include "interrupt.h"
 #include "output.h"
+#include "progress.h"
 #include "ui/state/example.h"
 
 #include <QCoreApplication>
@@ -98,7 +99,7 @@ int runProbeCommand(int& argc, char** argv, const QStringList& words)
     request.keepCubins = true;
 
     const bool hasInputs = !request.paths.empty() || !request.texts.empty();
-    const SnapshotPtr snapshot = hasInputs ? analyze(request, {}, interruptToken()) : std::make_shared<Snapshot>();
+    const SnapshotPtr snapshot = hasInputs ? analyzeWithProgress(request) : std::make_shared<Snapshot>();
     if (!snapshot)
         return Interrupted;
     writeUnread(std::cerr, *snapshot);

@@ -4,9 +4,9 @@
 #include "core/analysis/probe_effects.h"
 #include "core/report/text_report.h"
 #include "export_options.h"
-#include "interrupt.h"
 #include "output.h"
 #include "probe_command.h"
+#include "progress.h"
 #include "ui/state/example.h"
 #include "watch.h"
 
@@ -62,7 +62,7 @@ int runReport(int& argc, char** argv, const QStringList& words)
                      [&](const Snapshot& snapshot) { write(withProbe(std::make_shared<Snapshot>(snapshot), probe)); });
 
     // Never freed: for a large library that takes longer than writing the report, and the process ends here.
-    static const SnapshotPtr& snapshot = *new SnapshotPtr(withProbe(analyze(request, {}, interruptToken()), probe));
+    static const SnapshotPtr& snapshot = *new SnapshotPtr(withProbe(analyzeWithProgress(request), probe));
     if (!snapshot)
         return Interrupted;
     if (!snapshot->modules.empty())

@@ -4,7 +4,7 @@
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/report/text_report.h"
-#include "interrupt.h"
+#include "progress.h"
 
 #include <fmt/core.h>
 
@@ -44,7 +44,7 @@ Request requestOf(const CommandLine& line)
 
 SnapshotPtr mapped(const Request& request)
 {
-    SnapshotPtr snapshot = analyze(request, {}, interruptToken());
+    SnapshotPtr snapshot = analyzeWithProgress(request);
     if (snapshot)
         writeUnread(std::cerr, *snapshot);
     if (snapshot && snapshot->modules.empty())

@@ -18,6 +18,9 @@ Input::Kind kindOf(const fs::path& path)
 {
     if (std::error_code ignored; fs::is_directory(path, ignored))
         return Input::Kind::Folder;
+    if (std::error_code ignored; fs::is_fifo(path, ignored))
+        throw InputError(
+            "a pipe, not a regular file. To map a log or a report from one, pass it as standard input, with -");
     const FileSlice file(path);
     if (file.size() == 0)
         throw InputError("the file is empty");
@@ -40,7 +43,9 @@ std::vector<Input> classifyInputs(const std::vector<std::string>& paths, Snapsho
     for (const std::string& given : paths) {
         std::error_code ignored;
         fs::path path = fs::absolute(given, ignored);
-        path = fs::weakly_canonical(path.parent_path(), ignored) / path.filename();
+        // Where that fails, as in a loop of links, the file's bare name would be looked for in the current folder.
+        if (const fs::path folder = fs::weakly_canonical(path.parent_path(), ignored); !folder.empty())
+            path = folder / path.filename();
         // A build file stands for its project.
         if ((path.filename() == "CMakeLists.txt" || path.filename() == "Makefile") && fs::exists(path, ignored))
             path = path.parent_path();
@@ -70,7 +75,8 @@ std::vector<InputFile> binariesUnder(const std::string& folder)
     for (const std::string& path : filesUnder(folder)) {
         try {
             std::error_code ignored;
-            if ((path.ends_with(".whl") || isBinary(FileSlice(path).head(headSize))) && seen.insert(fs::canonical(path, ignored)).second)
+            if ((path.ends_with(".whl") || isBinary(FileSlice(path).head(headSize))) &&
+                seen.insert(fs::canonical(path, ignored)).second)
                 files.push_back({path, fs::path(path).lexically_relative(folder), true});
         } catch (const InputError&) {
             // Reading it again will name it, with the cause.

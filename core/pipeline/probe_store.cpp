@@ -8,6 +8,10 @@
 
 #include <ostream>
 
+#include <fcntl.h>
+
+#include <system_error>
+
 namespace cuatlas {
 
 bool isProbeFile(const std::string& path)
@@ -21,12 +25,15 @@ bool isProbeFile(const std::string& path)
 ProbePtr readProbeFile(const std::string& path)
 {
     constexpr qint64 largestFile = 256 << 20;
-    QFile file(QString::fromStdString(path));
-    if (!file.open(QIODevice::ReadOnly))
-        throw ProbeError("It cannot be read: " + file.errorString().toStdString() + ".");
+    // A pipe is read if it has a writer, and not waited on if it has none.
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    QFile file;
+    if (descriptor < 0 || fcntl(descriptor, F_SETFL, 0) != 0 ||
+        !file.open(descriptor, QIODevice::ReadOnly, QFile::AutoCloseHandle))
+        throw ProbeError("It cannot be read: " + std::generic_category().message(errno) + ".");
     if (file.size() > largestFile)
         throw ProbeError("It is not a probe file: it is larger than 256 MiB.");
-    const QByteArray text = file.read(QFileInfo(file).isFile() ? file.size() : largestFile);
+    const QByteArray text = file.read(file.isSequential() ? largestFile : file.size());
     auto probe = std::make_shared<Probe>(parseProbeFile({text.data(), std::size_t(text.size())}));
     if (probe->devices.empty())
         throw ProbeError("The probe file only lists devices. Make it without --list.");

@@ -105,6 +105,8 @@ private:
                                      ? "a shell loop in the build names this file, and such loops are not followed; "
                                        "open the sources themselves"
                                      : "the file does not exist. If the build generates it, build the project once");
+            if (std::error_code ignored; !std::filesystem::is_regular_file(unit.path, ignored))
+                throw InputError("not a regular file");
             if (std::error_code ignored; !std::filesystem::is_directory(unit.command.directory, ignored))
                 throw InputError("its command runs in " + unit.command.directory + ", which does not exist");
             if (task.target)

@@ -2,7 +2,7 @@
 
 #include "core/model/input_error.h"
 
-#include <QFile>
+#include <QFileInfo>
 #include <QTextStream>
 
 namespace cuatlas {
@@ -11,11 +11,19 @@ std::string readTextFile(const std::string& path)
 {
     constexpr qint64 largest = qint64(1) << 30;
     QFile file(QString::fromStdString(path));
+    // Opening a pipe would wait for a writer.
+    if (const QFileInfo info(file); info.exists() && !info.isFile())
+        throw InputError("not a regular file");
     if (!file.open(QIODevice::ReadOnly))
         throw InputError(file.errorString().toStdString());
     if (file.size() > largest)
         throw InputError("text of more than 1 GiB is not read");
-    return QTextStream(&file).readAll().toStdString();
+    const qint64 size = file.size();
+    std::string text = QTextStream(&file).readAll().toStdString();
+    // A log may still grow, and is then mapped as far as it goes.
+    if (file.size() < size)
+        throw InputError("it changed while it was being read");
+    return text;
 }
 
 std::string decodedText(const std::string& bytes)

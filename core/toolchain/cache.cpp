@@ -1,6 +1,7 @@
 #include "core/toolchain/cache.h"
 
 #include "core/model/input_error.h"
+#include "core/model/text.h"
 #include "core/toolchain/cache_entry.h"
 #include "core/toolchain/cache_eviction.h"
 
@@ -25,12 +26,20 @@ std::string entryPath(const std::string& key)
     return Cache::folder() + "/results/" + key;
 }
 
-std::optional<StepResult> readEntry(const std::string& key)
+void fill(QTemporaryFile& file, std::string_view contents)
 {
-    const std::string path = entryPath(key);
-    // The time of the last use decides what is evicted.
-    utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
-    return decodeEntry(contentsIfAny(path));
+    // Qt has no words for a write that only partly succeeds.
+    if (!file.open() || file.write(contents.data(), std::ssize(contents)) != std::ssize(contents) || !file.flush())
+        Cache::refuse(std::generic_category().message(errno));
+}
+
+/// An entry holds its own key, so that one that is whole but under another's name is noticed too.
+const std::string keyFile = "key";
+
+void writeEntry(const std::string& key, StepResult result)
+{
+    result.files[keyFile] = key;
+    writeFile(entryPath(key), encodeEntry(result));
 }
 
 } // namespace
@@ -58,7 +67,7 @@ std::string Cache::folder()
 std::string Cache::keyOf(const std::vector<std::string>& parts)
 {
     QCryptographicHash hash(QCryptographicHash::Blake2b_160);
-    hash.addData(QByteArrayView(CUATLAS_VERSION));
+    hash.addData(QByteArrayView(CUATLAS_VERSION " with keys"));
     for (const std::string& part : parts) {
         hash.addData(QByteArray::number(qulonglong(part.size())) + ':');
         hash.addData(QByteArrayView(part.data(), qsizetype(part.size())));
@@ -77,6 +86,24 @@ std::string Cache::keyWithContents(const std::string& key, const std::vector<std
         parts.push_back(entry->second);
     }
     return keyOf(parts);
+}
+
+std::optional<StepResult> Cache::readEntry(const std::string& key) const
+{
+    const std::string path = entryPath(key);
+    // The time of the last use decides what is evicted.
+    if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0 && (errno == ENOENT || errno == ENOTDIR))
+        return std::nullopt;
+    std::optional<StepResult> result = decodeEntry(contentsIfAny(path));
+    if (result && result->file(keyFile) == key) {
+        result->files.erase(keyFile);
+        return result;
+    }
+    // It is no fault of the map's, so it stays out of the snapshot.
+    if (std::error_code ignored; std::filesystem::remove_all(path, ignored) > 0)
+        std::call_once(m_damageTold,
+                       [] { qInfo("cuatlas: an entry in %s is damaged, and is made again", folder().c_str()); });
+    return std::nullopt;
 }
 
 std::vector<std::string> Cache::lastDependencies(const std::string& key) const
@@ -105,8 +132,8 @@ void Cache::store(const std::string& key, const StepResult& result)
     try {
         QDir().mkpath(QString::fromStdString(entryPath({})));
         if (std::ranges::none_of(result.dependencies, changed))
-            writeFile(entryPath(contentKey), encodeEntry(result));
-        writeFile(entryPath(key), encodeEntry({.dependencies = result.dependencies}));
+            writeEntry(contentKey, result);
+        writeEntry(key, {.dependencies = result.dependencies});
     } catch (const InputError&) {
         // The result is still right; it only has to be made again next time.
         return;
@@ -121,22 +148,36 @@ std::unique_ptr<QTemporaryDir> Cache::scratchFolder()
     QDir().mkpath(parent);
     auto scratch = std::make_unique<QTemporaryDir>(parent + "/XXXXXX");
     if (!scratch->isValid())
-        throw InputError(fmt::format("cannot write to the cache folder {} ({}); set XDG_CACHE_HOME to one that can be "
-                                     "written",
-                                     folder(), scratch->errorString().toStdString()));
+        refuse(scratch->errorString().toStdString());
     return scratch;
+}
+
+void Cache::requireRoom(const std::string& folder, std::string_view failure)
+{
+    for (const int error : {ENOSPC, EDQUOT, EFBIG})
+        if (const std::string words = std::generic_category().message(error); contains(failure, words))
+            refuse(words);
+    constexpr std::size_t room = 1 << 20;
+    QTemporaryFile file(QString::fromStdString(folder + "/room"));
+    fill(file, std::string(room, '-'));
+}
+
+void Cache::refuse(std::string_view cause)
+{
+    throw InputError(fmt::format("cannot write to the cache folder {} ({}); make room there, or set XDG_CACHE_HOME to "
+                                 "another folder",
+                                 folder(), cause));
 }
 
 void writeFile(const std::string& path, std::string_view contents)
 {
     // Not QSaveFile, which waits for the disk: a cache entry that a power cut damages is noticed and made again.
     QTemporaryFile file(QString::fromStdString(path));
-    if (!file.open() || file.write(contents.data(), qint64(contents.size())) < 0 || !file.flush())
-        throw InputError(fmt::format("cannot write {}: {}", path, file.errorString().toStdString()));
+    fill(file, contents);
     std::error_code error;
     std::filesystem::rename(file.fileName().toStdString(), path, error);
     if (error)
-        throw InputError(fmt::format("cannot write {}: {}", path, error.message()));
+        Cache::refuse(error.message());
 }
 
 std::string contentsIfAny(const std::string& path)

@@ -43,17 +43,24 @@ public:
 
     /// A folder that is removed with the returned object. Throws InputError where the cache cannot be written.
     static std::unique_ptr<QTemporaryDir> scratchFolder();
+    /// Call it after a tool has written to `folder`, since one that ran out of room may leave a cut file and not say
+    /// so. Throws InputError where there is no room left, or where the output of a tool that failed says so.
+    static void requireRoom(const std::string& folder, std::string_view failure);
+    /// Throws the InputError that says why the cache cannot be used, and what to do.
+    [[noreturn]] static void refuse(std::string_view cause);
 
 private:
+    std::optional<StepResult> readEntry(const std::string& key) const;
     std::string keyWithContents(const std::string& key, const std::vector<std::string>& dependencies);
 
     std::int64_t m_createdMilliseconds;
     std::mutex m_mutex;
     std::map<std::string, std::string> m_hashOfFile;
     bool m_grew = false;
+    mutable std::once_flag m_damageTold;
 };
 
-/// Throw InputError.
+/// For a file in the cache folder. Throws InputError.
 void writeFile(const std::string& path, std::string_view contents);
 /// Empty where the file does not exist.
 std::string contentsIfAny(const std::string& path);

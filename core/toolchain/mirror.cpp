@@ -31,6 +31,9 @@ Mirror::Mirror(const std::string& project, const std::string& home, const std::s
         linkSurroundings();
         copyProject(stop);
     } catch (const fs::filesystem_error& error) {
+        if (const std::errc cause{error.code().value()};
+            cause == std::errc::no_space_on_device || cause == std::errc::file_too_large)
+            Cache::refuse(error.code().message());
         throw InputError("cannot copy the project into the cache folder: " + error.code().message() + ": " +
                          error.path1().string());
     }

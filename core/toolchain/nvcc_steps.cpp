@@ -1,12 +1,17 @@
 #include "core/toolchain/nvcc_steps.h"
 
+#include "core/model/input_error.h"
 #include "core/model/line_marker.h"
 #include "core/model/text.h"
+#include "core/toolchain/plain_paths.h"
 #include "core/toolchain/process.h"
+
+#include <QFile>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <functional>
 #include <set>
@@ -20,10 +25,27 @@ Words operator+(Words first, const Words& second)
     return first;
 }
 
+/// What a tool that was cut short has written or printed says nothing of the code.
+void requireOrderlyEnd(const ProcessRequest& request, const ProcessResult& ran)
+{
+    if (ran.end != ProcessResult::End::Exited)
+        throw InputError(fmt::format("{} {}", request.arguments.front(), ran.failure()));
+    const std::string_view tool = after(ran.output, "nvcc error   : ", " died due to signal 9 ");
+    // The shell that nvcc runs a tool in can pass the signal on as an exit status.
+    if (contains(ran.output, " died due to signal 9 ") || ran.exitCode == 128 + SIGKILL)
+        throw InputError(fmt::format("{} was killed, as happens when the machine runs out of memory",
+                                     tool.empty() ? "one of nvcc's tools" : tool));
+}
+
 /// One step's scratch folder and the result so far.
 class Step {
 public:
-    explicit Step(const StepContext& context) : m_context(context), m_scratch(Cache::scratchFolder()) {}
+    explicit Step(const StepContext& context) : m_context(context), m_scratch(Cache::scratchFolder())
+    {
+        if (!isPlainForNvcc(path()))
+            throw InputError("nvcc cannot work in the cache folder " + Cache::folder() +
+                             R"(, whose path has one of " $ ` \; set XDG_CACHE_HOME to another folder)");
+    }
 
     std::string path(const std::string& name = {}) const
     {
@@ -38,6 +60,8 @@ public:
                                      .environment = {{"TMPDIR", path()}, {"CCACHE_DISABLE", "1"}},
                                      .writableFolders = {path()}};
         ProcessResult ran = runProcess(request, m_context.stop);
+        Cache::requireRoom(path(), ran.succeeded() ? "" : ran.output);
+        requireOrderlyEnd(request, ran);
         result.commands.push_back(recordOf(request, ran));
         return ran;
     }
@@ -78,6 +102,16 @@ StepResult cached(const StepContext& context, const Words& keyParts, const std::
     else
         step.result.dependencies = step.result.dependencies + context.cache.lastDependencies(key);
     return std::move(step.result);
+}
+
+/// For a step that reads the command's source.
+StepResult cached(const StepContext& context, const PlainPaths& plain, const Words& arguments,
+                  const std::function<void(Step&)>& make)
+{
+    return cached(context, arguments + Words{plain.command().directory}, [&](Step& step) {
+        make(step);
+        step.result = plain.withRealPaths(std::move(step.result));
+    });
 }
 
 /// The preprocessor marks every file that it enters, so no second pass with -M is needed.
@@ -124,11 +158,13 @@ Words nvccWithFlags(const StepContext& context, const NvccCommand& command)
 
 } // namespace
 
-StepResult compileDeviceCode(const StepContext& context, const NvccCommand& command, const CodeTarget& target)
+StepResult compileDeviceCode(const StepContext& context, const NvccCommand& given, const CodeTarget& target)
 {
+    const PlainPaths plain(given);
+    const NvccCommand& command = plain.command();
     const Words arguments = nvccWithFlags(context, command) + wholeArchList(command) +
                             Words{gencode(target), "-cubin", "-Xptxas", "-v", "-x", "cu", command.inputs.front()};
-    return cached(context, arguments + Words{command.directory}, [&](Step& step) {
+    return cached(context, plain, arguments, [&](Step& step) {
         step.run(arguments + Words{"--keep", "--keep-dir", step.path(), "-o", step.path("device.cubin")},
                  command.directory);
         step.result.files = {{made::cubin, contentsIfAny(step.path("device.cubin"))},
@@ -150,12 +186,14 @@ StepResult assemblePtx(const StepContext& context, const NvccCommand& command, c
     });
 }
 
-StepResult scanHostCode(const StepContext& context, const NvccCommand& command)
+StepResult scanHostCode(const StepContext& context, const NvccCommand& given)
 {
+    const PlainPaths plain(given);
+    const NvccCommand& command = plain.command();
     Words arguments = nvccWithFlags(context, command);
     std::ranges::transform(command.targets, std::back_inserter(arguments), gencode);
     arguments = arguments + Words{"-c", "-x", "cu", command.inputs.front()};
-    return cached(context, arguments + Words{command.directory}, [&](Step& step) {
+    return cached(context, plain, arguments, [&](Step& step) {
         // nvcc has no phase that stops there, so we run the two commands that its plan gives for it.
         const ProcessResult plan =
             step.run(arguments + Words{"--dryrun", "--keep", "--keep-dir", step.path(), "-o", step.path("host.o")},
@@ -176,13 +214,15 @@ StepResult scanHostCode(const StepContext& context, const NvccCommand& command)
     });
 }
 
-StepResult compileForLinkTimeOptimisation(const StepContext& context, const NvccCommand& command)
+StepResult compileForLinkTimeOptimisation(const StepContext& context, const NvccCommand& given)
 {
+    const PlainPaths plain(given);
+    const NvccCommand& command = plain.command();
     Words arguments = nvccWithFlags(context, command);
     for (const CodeTarget& target : command.targets)
         arguments.push_back(fmt::format("-gencode=arch=compute_{0},code=lto_{0}", target.source.name().substr(3)));
     arguments = arguments + Words{"-c", "-x", "cu", command.inputs.front()};
-    return cached(context, arguments + Words{command.directory}, [&](Step& step) {
+    return cached(context, plain, arguments, [&](Step& step) {
         step.run(arguments + Words{"--keep", "--keep-dir", step.path(), "-o", step.path("lto.o")}, command.directory);
         step.result.files = {{made::object, contentsIfAny(step.path("lto.o"))}};
         step.result.dependencies = filesIn(step.kept(".cpp4.ii") + step.kept(".cpp1.ii"), command);
@@ -223,12 +263,20 @@ StepResult linkDeviceCode(const StepContext& context, const NvccCommand& command
         arguments.emplace_back("-dlto");
     Words contents;
     Words existing;
+    std::map<std::string, std::string> links;
     for (const LinkFile& file : files) {
         const bool written = file.path.empty();
         arguments.push_back(written ? fmt::format("object{}.o", contents.size()) : file.path);
+        if (!written && !isPlainForNvcc(file.path)) {
+            arguments.back() = fmt::format("link{}{}", links.size(), file.path.ends_with(".a") ? ".a" : ".o");
+            links[arguments.back()] = file.path;
+        }
         (written ? contents : existing).push_back(written ? file.contents : file.path);
     }
-    return cached(context, arguments + contents, [&](Step& step) {
+    return cached(context, arguments + contents + existing, [&](Step& step) {
+        for (const auto& [name, target] : links)
+            if (!QFile::link(QString::fromStdString(target), QString::fromStdString(step.path(name))))
+                Cache::refuse("a link cannot be made");
         for (std::size_t index = 0; index < contents.size(); ++index)
             writeFile(step.path(fmt::format("object{}.o", index)), contents[index]);
         step.run(arguments, step.path());

@@ -8,10 +8,27 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstring>
 
 namespace cuatlas {
+namespace {
+
+std::atomic<bool> allStopped = false;
+
+} // namespace
+
+std::chrono::milliseconds toolTimeout(std::chrono::milliseconds usual)
+{
+    const int seconds = qEnvironmentVariableIntValue("CUATLAS_TIMEOUT_SECONDS");
+    return seconds > 0 ? std::chrono::seconds(seconds) : usual;
+}
+
+void stopAllProcesses()
+{
+    allStopped = true;
+}
 
 std::string ProcessResult::failure() const
 {
@@ -21,7 +38,7 @@ std::string ProcessResult::failure() const
     case End::Crashed:
         return std::string("was ended by a signal (") + strsignal(exitCode) + ")";
     case End::TimedOut:
-        return "took too long and was stopped";
+        return "took too long and was stopped; CUATLAS_TIMEOUT_SECONDS gives it longer";
     case End::Cancelled:
         return "was cancelled";
     case End::Exited:
@@ -33,7 +50,8 @@ std::string ProcessResult::failure() const
 ProcessResult runProcess(const ProcessRequest& request, const std::stop_token& stop)
 {
     using End = ProcessResult::End;
-    if (stop.stop_requested())
+    const auto stopped = [&] { return stop.stop_requested() || allStopped; };
+    if (stopped())
         return {.end = End::Cancelled};
 
     QStringList arguments;
@@ -67,15 +85,15 @@ ProcessResult runProcess(const ProcessRequest& request, const std::stop_token& s
     const QDeadlineTimer deadline(request.timeout);
     constexpr int pollMilliseconds = 20;
     while (process.state() != QProcess::NotRunning && !process.waitForFinished(pollMilliseconds)) {
-        if (stop.stop_requested() || deadline.hasExpired()) {
-            result.end = stop.stop_requested() ? End::Cancelled : End::TimedOut;
+        if (stopped() || deadline.hasExpired()) {
+            result.end = stopped() ? End::Cancelled : End::TimedOut;
             kill(request.mayAskOnTerminal ? group : -group, SIGKILL);
         }
     }
-    if (result.end == End::Exited && process.exitStatus() == QProcess::CrashExit) {
+    if (result.end == End::Exited && process.exitStatus() == QProcess::CrashExit)
         result.end = End::Crashed;
+    if (!request.mayAskOnTerminal)
         kill(-group, SIGKILL);
-    }
     result.exitCode = process.exitCode();
     result.output = process.readAllStandardOutput().toStdString();
     if (request.separateErrors)

@@ -8,6 +8,9 @@
 
 namespace cuatlas {
 
+/// `usual`, unless the user has set CUATLAS_TIMEOUT_SECONDS.
+std::chrono::milliseconds toolTimeout(std::chrono::milliseconds usual);
+
 struct ProcessRequest {
     /// The program, then its arguments. No shell is involved.
     std::vector<std::string> arguments;
@@ -15,7 +18,7 @@ struct ProcessRequest {
     /// Set on top of our own environment.
     std::map<std::string, std::string> environment;
     std::string input;
-    std::chrono::milliseconds timeout = std::chrono::minutes(30);
+    std::chrono::milliseconds timeout = toolTimeout(std::chrono::minutes(30));
     /// Otherwise standard error is mixed into `output`, in order.
     bool separateErrors = false;
     /// It stays in our process group, where it can ask for a password, and a stop then ends it alone.
@@ -38,8 +41,11 @@ struct ProcessResult {
     std::string failure() const;
 };
 
-/// Blocks until the process ends. A timeout or a stop kills it with all its descendants.
+/// Blocks until the process ends. A timeout or a stop kills it, and none of its descendants outlives it.
 ProcessResult runProcess(const ProcessRequest& request, const std::stop_token& stop = {});
+
+/// Acts as a stop for every process, now and later. Returns at once.
+void stopAllProcesses();
 
 CommandRecord recordOf(const ProcessRequest& request, const ProcessResult& result);
 

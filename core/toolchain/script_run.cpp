@@ -1,11 +1,12 @@
 #include "core/toolchain/script_run.h"
 
-#include "core/model/input_error.h"
 #include "core/model/text.h"
 #include "core/project/build_files.h"
 #include "core/toolchain/mirror.h"
 
 #include <QLockFile>
+
+#include <fmt/core.h>
 
 #include <filesystem>
 
@@ -63,8 +64,19 @@ void lock(QLockFile& file, const std::stop_token& stop)
     file.setStaleLockTime(0);
     while (!file.tryLock(50))
         if (stop.stop_requested() || file.error() != QLockFile::LockFailedError)
-            throw InputError("cannot write to the cache folder " + Cache::folder() +
-                             "; set XDG_CACHE_HOME to one that can be written");
+            Cache::refuse("its lock file cannot be made");
+}
+
+/// Differs once a file that the scripts generated has been changed or lost.
+std::string stateOf(const std::string& home, const std::string& stampPath)
+{
+    std::size_t state = 0;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(home, error), end; !error && entry != end; entry.increment(error))
+        if (std::error_code ignored; entry->path() != stampPath && fs::is_regular_file(entry->symlink_status(ignored)))
+            state += std::hash<std::string>()(fmt::format("{} {} {}", entry->path().string(), entry->file_size(ignored),
+                                                          entry->last_write_time(ignored).time_since_epoch().count()));
+    return std::to_string(state);
 }
 
 } // namespace
@@ -98,12 +110,13 @@ ProcessResult ScriptRun::run(Words arguments)
                         // make's messages are read, so they must be in English.
                         {"LANGUAGE", "en"},
                         {"MAKEFLAGS", ""}},
-        .timeout = std::chrono::minutes(10),
+        .timeout = toolTimeout(std::chrono::minutes(10)),
         .writableFolders = {m_home}};
     if (!m_project.starts_with("/tmp"))
         request.writableFolders.emplace_back("/tmp");
     ProcessResult ran = runProcess(request, m_context.stop);
     result.commands.push_back(recordOf(request, ran));
+    Cache::requireRoom(m_home, ran.succeeded() ? "" : ran.output);
     return ran;
 }
 
@@ -139,8 +152,8 @@ Project runBuildScripts(const BuildContext& context, const Toolkit& toolkit, con
     // A script can pick its sources by a wildcard. And the folder must hold what this very run generated.
     key.insert(key.end(), survey.sources.begin(), survey.sources.end());
     const std::string stampPath = home + "/stamp";
-    const auto stampOf = [](const StepResult& made) {
-        return Cache::keyOf({made.file(commandsFile), made.file("time")});
+    const auto stampOf = [&](const StepResult& made) {
+        return Cache::keyOf({made.file(commandsFile), made.file("time"), stateOf(home, stampPath)});
     };
     std::optional<StepResult> result = context.cache.find(Cache::keyOf(key));
     if (!result || contentsIfAny(stampPath) != stampOf(*result)) {

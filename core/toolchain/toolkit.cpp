@@ -32,7 +32,8 @@ ProcessResult ask(const std::string& nvcc, const Words& arguments)
     const std::scoped_lock lock(mutex);
     if (const auto known = answers.find(key); known != answers.end())
         return known->second;
-    ProcessResult result = runProcess({.arguments = command, .directory = "/", .timeout = std::chrono::seconds(30)});
+    ProcessResult result =
+        runProcess({.arguments = command, .directory = "/", .timeout = toolTimeout(std::chrono::seconds(30))});
     if (result.succeeded())
         answers.emplace(key, result);
     return result;
@@ -68,7 +69,10 @@ Toolkit describeToolkit(const std::string& nvcc)
         throw InputError(fmt::format("{} does not answer as nvcc does: it {}", nvcc, about.failure()));
 
     // A dry run prints nvcc's own settings, which see through a wrapper script.
-    const std::string settings = ask(nvcc, {"--dryrun", "-dlink", "none.o"}).output;
+    const ProcessResult dryRun = ask(nvcc, {"--dryrun", "-dlink", "none.o"});
+    if (dryRun.end != ProcessResult::End::Exited)
+        throw InputError(fmt::format("{} {}", nvcc, dryRun.failure()));
+    const std::string& settings = dryRun.output;
     const std::string_view here = after(settings, "#$ _HERE_=", "\n");
     toolkit.folder = resolvedPath(here.empty() ? infoOf(nvcc).absolutePath().toStdString() : std::string(here), "..");
     for (const std::string& word : splitWords(after(settings, "#$ LIBRARIES=", "\n")))
@@ -105,6 +109,8 @@ std::vector<CodeTarget> resolveArchKeyword(const Toolkit& toolkit, const std::st
     if (!keyword.empty())
         arguments.push_back("-arch=" + keyword);
     const ProcessResult plan = ask(toolkit.nvcc, arguments);
+    if (plan.end != ProcessResult::End::Exited)
+        throw InputError(fmt::format("{} {}", toolkit.nvcc, plan.failure()));
     std::vector<CodeTarget> targets;
     for (const std::string_view line : linesOf(plan.output))
         if (const auto arch = line.starts_with("#$ ptxas") ? Arch::parse(after(line, "-arch=", " ")) : std::nullopt)

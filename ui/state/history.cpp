@@ -20,6 +20,8 @@ void History::record(SnapshotPtr snapshot)
         if (points.size() > mostKept)
             points.pop_front();
     }
+    // Those of a module that has long been gone.
+    std::erase_if(m_points, [&](const auto& entry) { return m_records - entry.second.back().edit > int(mostKept); });
     ++m_records;
     m_beforeLast = std::exchange(m_last, std::move(snapshot));
 }

@@ -1,10 +1,13 @@
 #include "ui/widgets/run_window.h"
 
+#include "core/pipeline/shutdown.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/main_window.h"
 
 #include <QApplication>
+
+#include <csignal>
 
 namespace cuatlas {
 
@@ -24,7 +27,19 @@ int runWindow(int& argc, char** argv, const Request& request, const WindowOption
         window.opener().openTrusted(request);
     if (options.openExample && !window.document().isBusy())
         window.opener().openExample();
-    return QApplication::exec();
+    const std::stop_callback onStop(options.stop, [] {
+        QMetaObject::invokeMethod(
+            qApp,
+            [] {
+                QApplication::closeAllWindows();
+                QApplication::exit(128 + SIGINT);
+            },
+            Qt::QueuedConnection);
+    });
+    const int status = QApplication::exec();
+    // The window's jobs are waited for next.
+    stopAllTools();
+    return status;
 }
 
 } // namespace cuatlas

@@ -9,6 +9,8 @@ struct WindowOptions {
     /// Paths, which may be empty.
     std::string baseline;
     std::string budgetFile;
+    /// Closes the window.
+    std::stop_token stop;
 };
 
 /// Makes the QApplication, shows the window and returns the exit status. The request's paths count as trusted.

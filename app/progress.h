@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/pipeline/analyze.h"
+
+namespace cuatlas {
+
+/// `analyze` for a command. Ctrl+C stops it, and it then returns null. Where standard error is a terminal and the work
+/// takes a while, a line there shows how far it is.
+SnapshotPtr analyzeWithProgress(const Request& request);
+
+} // namespace cuatlas
