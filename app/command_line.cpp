@@ -1,12 +1,35 @@
 #include "command_line.h"
 
+#include <QFileInfo>
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <iterator>
 
 namespace cuatlas {
+namespace {
+
+/// "--" starts nvcc's flags, so it cannot set off a path such as "-old.o". A file of that name does, unless it is an
+/// option's.
+void markDashedPaths(QStringList& words, const QList<QCommandLineOption>& options)
+{
+    for (qsizetype index = 0; index < words.size(); ++index) {
+        QString& word = words[index];
+        if (!word.startsWith('-') || word == "-")
+            continue;
+        const QString name = word.section('=', 0, 0).mid(word.startsWith("--") ? 2 : 1);
+        const auto option = std::ranges::find_if(options, [&](const auto& it) { return it.names().contains(name); });
+        if (option == options.end() && QFileInfo::exists(word))
+            word.prepend("./");
+        else if (option != options.end() && !option->valueName().isEmpty() && !word.contains('='))
+            ++index;
+    }
+}
+
+} // namespace
 
 CommandLine::CommandLine(QStringList words, QList<QCommandLineOption> options) : m_options(std::move(options))
 {
@@ -26,9 +49,15 @@ CommandLine::CommandLine(QStringList words, QList<QCommandLineOption> options) :
         m_nvccFlags = words.mid(end + 1);
         words.resize(end);
     }
+    markDashedPaths(words, m_options);
     m_parser.addOptions(m_options);
     if (!m_parser.parse(QStringList{"cuatlas"} + words))
         throw CommandError(m_parser.errorText().toStdString() + " See --help.");
+}
+
+bool CommandLine::knows(const QString& option) const
+{
+    return std::ranges::any_of(m_options, [&](const QCommandLineOption& it) { return it.names().contains(option); });
 }
 
 std::vector<std::string> CommandLine::commaSeparated(const QString& option) const

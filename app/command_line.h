@@ -22,8 +22,8 @@ public:
     /// `words` are the arguments after the command's name. Throws CommandError, as `request` does.
     CommandLine(QStringList words, QList<QCommandLineOption> options);
 
-    bool has(const QString& option) const { return m_parser.isSet(option); }
-    std::string value(const QString& option) const { return m_parser.value(option).toStdString(); }
+    bool has(const QString& option) const { return knows(option) && m_parser.isSet(option); }
+    std::string value(const QString& option) const { return knows(option) ? m_parser.value(option).toStdString() : ""; }
     QStringList values(const QString& option) const { return m_parser.values(option); }
     QStringList paths() const { return m_parser.positionalArguments(); }
 
@@ -34,6 +34,8 @@ public:
     void printHelp(std::string_view usage) const;
 
 private:
+    /// Code that several commands share may ask for an option that this one lacks.
+    bool knows(const QString& option) const;
     std::vector<std::string> commaSeparated(const QString& option) const;
 
     QList<QCommandLineOption> m_options;

@@ -74,14 +74,20 @@ Gauge choosePlace(const CommandLine& line, const Snapshot& snapshot)
 
 } // namespace
 
-QList<QCommandLineOption> pictureOptions()
+QList<QCommandLineOption> canvasOptions()
 {
-    return {{"view", "A picture's map, such as constant, parameters, global, shared or code; or summary", "VIEW"},
-            {"module", "The module that a picture shows; by default the fullest", "NAME"},
-            {"kernel", "The kernel that a picture shows", "NAME"},
-            {"size", "A picture's size; by default 1280x800", "WIDTHxHEIGHT"},
+    return {{"size", "A picture's size; by default 1280x800", "WIDTHxHEIGHT"},
             {"scale", "Pixels for each unit of the size; by default 1", "FACTOR"},
             {"theme", "A picture's colours", "light|dark"}};
+}
+
+QList<QCommandLineOption> pictureOptions()
+{
+    const QList<QCommandLineOption> ofMap{
+        {"view", "A picture's map, such as constant, parameters, global, shared or code; or summary", "VIEW"},
+        {"module", "The module that a picture shows; by default the fullest", "NAME"},
+        {"kernel", "The kernel that a picture shows", "NAME"}};
+    return ofMap + canvasOptions();
 }
 
 ExportOptions exportOptionsOf(const CommandLine& line)
@@ -96,7 +102,8 @@ ExportOptions exportOptionsOf(const CommandLine& line)
     options.picture = pictureOf(line);
     options.summary = line.value("view") == "summary";
     if (line.has("view") && !options.summary && !mapNamed(line.value("view"), {}))
-        throw CommandError(fmt::format("there is no view \"{}\"; choose summary, {}", line.value("view"), choices(mapNames())));
+        throw CommandError(
+            fmt::format("there is no view \"{}\"; choose summary, {}", line.value("view"), choices(mapNames())));
     if ((options.summary || line.value("view") == "code") && (line.has("module") || line.has("kernel")))
         throw CommandError("--view " + line.value("view") + " is of all modules, so it takes no --module or --kernel");
     return options;

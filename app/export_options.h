@@ -7,7 +7,9 @@
 
 namespace cuatlas {
 
-/// --view, --module, --kernel, --size, --scale and --theme.
+/// --size, --scale and --theme.
+QList<QCommandLineOption> canvasOptions();
+/// Those, after --view, --module and --kernel.
 QList<QCommandLineOption> pictureOptions();
 
 /// From --format, -o, --all and the picture's options. Throws CommandError, as `chooseMap` does.

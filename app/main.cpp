@@ -1,6 +1,8 @@
 #include "check_command.h"
 #include "command_line.h"
 #include "compare_command.h"
+#include "diff_command.h"
+#include "interrupt.h"
 #include "probe_command.h"
 #include "report_command.h"
 #include "try_command.h"
@@ -19,6 +21,7 @@ namespace {
 constexpr std::string_view usage = R"(Usage: cuatlas [OPTION...] [PATH...]     Open the window
        cuatlas report PATH...            Write the map as text, a table, a page or a picture
        cuatlas check PATH...             Fail past a limit or a budget
+       cuatlas diff OLD NEW              What grew, shrank, came and went
        cuatlas what-if EDIT... PATH...   Predict the map after a change
        cuatlas try PATH...               Compile a cure on a copy, and print its patch
        cuatlas compare PATH...           Headroom for each toolkit and architecture
@@ -58,18 +61,24 @@ int openWindow(int& argc, char** argv, const QStringList& words)
     Request request = line.request();
     if (const ProbePtr probe = takeStoredProbe(line, request))
         request.paths.push_back(probe->storedIn);
-    return runWindow(argc, argv, request, {line.has("example"), line.value("baseline"), line.value("budget")});
+    return runWindow(argc, argv, request,
+                     {line.has("example"), line.value("baseline"), line.value("budget"), interruptToken()});
 }
 
 int run(int& argc, char** argv)
 {
     QStringList words;
-    for (int index = 1; index < argc; ++index)
+    for (int index = 1; index < argc; ++index) {
         words << QString::fromUtf8(argv[index]);
+        if (words.back().toUtf8() != argv[index])
+            throw CommandError(words.back().toStdString() + " is not UTF-8; give the file a name that is");
+    }
     if (words.value(0) == "report")
         return runReport(argc, argv, words.mid(1));
     if (words.value(0) == "check")
         return runCheck(argc, argv, words.mid(1));
+    if (words.value(0) == "diff")
+        return runDiff(argc, argv, words.mid(1));
     if (words.value(0) == "what-if")
         return runWhatIf(argc, argv, words.mid(1));
     if (words.value(0) == "try")

@@ -28,7 +28,13 @@ DiffRow headroomRow(const Diff& diff, const HeadroomChange& change)
     const Module& module = diff.after->modules[gauge.place.module];
     const Region* region = regionOf(*diff.after, gauge);
     const Delta free = change.free();
-    return {.change = !change.before ? Change::Came : free.differs() ? changeOf(free) : Change::Changed,
+    return {.change = !change.before   ? Change::Came
+                      : free.differs() ? changeOf(free)
+                                       : Change::Changed,
+            .name = gauge.role == Role::User
+                        ? "free __constant__ memory"
+                        : fmt::format("free {}{}", gauge.role == Role::StaticShared ? "" : "room for ",
+                                      roleLabel(gauge.role)),
             .region = region != nullptr ? regionLabel(*region) : std::string(roleLabel(gauge.role)),
             .function = gauge.place.kernel ? shortName(module.kernels[*gauge.place.kernel].symbol) : "",
             .module = module.name,
@@ -54,8 +60,9 @@ void addRegions(Tables& tables, const std::vector<RegionDiff>& regions, const Di
             row.change = item.change;
             row.name = item.name;
             if (item.copies.before > 1 || item.copies.after > 1)
-                row.name += item.copies.differs() ? fmt::format(" ({} → {} copies)", *item.copies.before, *item.copies.after)
-                                                  : fmt::format(" ({} copies)", *item.copies.after);
+                row.name += item.copies.differs()
+                                ? fmt::format(" ({} → {} copies)", *item.copies.before, *item.copies.after)
+                                : fmt::format(" ({} copies)", *item.copies.after);
             row.wholeName = item.wholeName;
             row.figure = item.size;
             row.allocation = item.allocation;
@@ -132,10 +139,12 @@ std::string DiffRow::where() const
     std::string archList;
     for (const std::optional<Arch>& arch : archs)
         archList += (archList.empty() ? "" : ", ") + archLabel(arch);
+    // Beside a name, "Bank 3" says enough.
+    const std::string bank = region.substr(0, region.find(':'));
     std::string text;
     bool pastSubject = false;
-    for (const std::string* part : {&name, &region, &function, &module})
-        if (!part->empty() && std::exchange(pastSubject, true))
+    for (const std::string* part : {&name, &bank, &function, &module})
+        if (!part->empty() && std::exchange(pastSubject, true) && (part != &bank || !name.starts_with("free ")))
             text += (text.empty() ? "" : ", ") + *part;
     return text.empty() ? archList : fmt::format("{} ({})", text, archList);
 }
@@ -165,9 +174,10 @@ std::vector<DiffTable> tablesOf(const Diff& diff, const DiffTableOptions& option
         addRegions(tables, module.regions, row);
         for (const FunctionDiff& function : module.functions) {
             if (row.place)
-                row.place->kernel = function.isKernel && function.after != nullptr
-                                        ? std::optional(function.after - diff.after->modules[*module.after].kernels.data())
-                                        : std::nullopt;
+                row.place->kernel =
+                    function.isKernel && function.after != nullptr
+                        ? std::optional(function.after - diff.after->modules[*module.after].kernels.data())
+                        : std::nullopt;
             addFunction(tables, function, row);
         }
     }

@@ -69,6 +69,24 @@ Bytes mostOf(const Rule& rule, Bytes limit, Bytes before)
     return rule.isShare ? limit * (wholeShare - rule.amount) / wholeShare : limit - std::min(limit, rule.amount);
 }
 
+std::vector<Breach> joinArchitectures(const Snapshot& snapshot, const std::vector<Breach>& breaches)
+{
+    std::map<std::tuple<Bytes, Bytes, Bytes, std::string_view, std::string_view>, std::size_t> first;
+    std::vector<Breach> joined;
+    for (const Breach& breach : breaches) {
+        const Module& module = snapshot.modules[breach.place.module];
+        const std::string_view kernel =
+            breach.place.kernel ? std::string_view(module.kernels[*breach.place.kernel].symbol) : "";
+        const auto [entry, isNew] =
+            first.try_emplace({breach.excess(), breach.most, breach.valueBefore, module.name, kernel}, joined.size());
+        if (isNew || snapshot.modules[joined[entry->second].place.module].arch == module.arch)
+            joined.push_back(breach);
+        else
+            joined[entry->second].alsoOn.push_back(archLabel(module.arch));
+    }
+    return joined;
+}
+
 class Checker {
 public:
     Checker(const Snapshot& snapshot, const BudgetFile& file, const CheckOptions& options)
@@ -205,7 +223,7 @@ private:
             else if (!reading.value)
                 unknown.push_back(place);
         }
-        addBreaches(rule, breaches);
+        addBreaches(rule, joinArchitectures(m_snapshot, breaches));
         if (!unknown.empty())
             addAt(rule.line, Kind::Unchecked, rule.key,
                   fmt::format("{} cannot be checked for {}{}: the figure is not known{}", rule.key,
@@ -219,7 +237,7 @@ private:
                               listed({uncovered.begin(), uncovered.end()})));
     }
 
-    void addBreaches(const Rule& rule, std::vector<Breach>& breaches)
+    void addBreaches(const Rule& rule, std::vector<Breach> breaches)
     {
         m_broken += breaches.empty() ? 0 : 1;
         std::ranges::stable_sort(breaches, std::greater(), &Breach::excess);

@@ -153,6 +153,8 @@ Diagnostic describe(const Snapshot& snapshot, const Snapshot* baseline, const Ru
                           .role = roleOf(rule.measure)};
     if (module.basis == Basis::Predicted)
         diagnostic.message += " (predicted)";
+    if (!breach.alsoOn.empty())
+        diagnostic.message += "; the same holds on " + listed(breach.alsoOn);
     if (breach.place.kernel) {
         diagnostic.file = module.kernels[*breach.place.kernel].source().file;
         diagnostic.line = module.kernels[*breach.place.kernel].source().line;

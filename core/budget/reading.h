@@ -28,6 +28,8 @@ struct Breach {
     /// For growth. The place is in the baseline, and empty for a new module.
     std::optional<Place> before;
     Bytes valueBefore = 0;
+    /// The other architectures on which the same code has the same figures.
+    std::vector<std::string> alsoOn;
 
     Bytes excess() const { return reading.unbounded ? ~Bytes(0) : reading.value.value_or(reading.atLeast) - most; }
 };

@@ -14,14 +14,7 @@ namespace {
 /// With the comma after it.
 std::string cell(std::string_view value)
 {
-    std::string text = printable(std::string(value));
-    // A spreadsheet would run it as a formula.
-    if (const std::string_view start = trimmed(text).substr(0, 1); !start.empty() && contains("=+-@", start))
-        text.insert(0, "'");
-    // Semicolons and tabs too, which some spreadsheets split at.
-    if (text.find_first_of(",;\t\"\n") != std::string::npos)
-        text = '"' + replaced(std::move(text), "\"", "\"\"") + '"';
-    return text + ',';
+    return csvText(value) + ',';
 }
 
 template <typename Number>
@@ -53,6 +46,18 @@ void writeRegion(std::ostream& out, const std::string& place, const Region& regi
 }
 
 } // namespace
+
+std::string csvText(std::string_view value)
+{
+    std::string text = printable(std::string(value));
+    // A spreadsheet would run it as a formula.
+    if (const std::string_view start = trimmed(text).substr(0, 1); !start.empty() && contains("=+-@", start))
+        text.insert(0, "'");
+    // Semicolons and tabs too, which some spreadsheets split at.
+    if (text.find_first_of(",;\t\"\n") != std::string::npos)
+        text = '"' + replaced(std::move(text), "\"", "\"\"") + '"';
+    return text;
+}
 
 void writeCsvReport(std::ostream& out, const Snapshot& snapshot)
 {

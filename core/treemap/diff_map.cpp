@@ -57,7 +57,11 @@ void addModule(DiffTree& map, const ModuleDiff& module, DiffSpace space)
                 mark.change = item.change;
                 mark.growth = *item.size.growth();
                 mark.item = &item;
-                add(map, parent, item.name, item.wholeName, mark);
+                const NodeId id = add(map, parent, item.name, item.wholeName, mark);
+                // A namespace would fill the tile.
+                if (item.allocation != nullptr && item.allocation->kind == AllocationKind::Variable &&
+                    contains(item.name, "::") && !item.allocation->symbol.empty())
+                    map.tree.nodes[id].label = nameParts(item.allocation->symbol).back();
             }
         }
     };

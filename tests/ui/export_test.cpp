@@ -60,7 +60,8 @@ TEST_CASE("the window and the command line give the same files", "[window][expor
     }
 }
 
-TEST_CASE_METHOD(Exporting, "a picture is of the map on screen or the summary, in the window's theme", "[window][export]")
+TEST_CASE_METHOD(Exporting, "a picture is of the map on screen or the summary, in the window's theme",
+                 "[window][export]")
 {
     user.trigger("Dark");
     user.clickTab("Pages", "Global");
@@ -116,11 +117,13 @@ TEST_CASE("names stay text in Markdown and SVG", "[export]")
 
     // Qt's parser of GitHub's dialect has no notion of <details>, so it gets what lies between them.
     QTextDocument comment;
-    comment.setMarkdown(exported({.format = Format::Markdown}).remove(QRegularExpression("^</?details.*$", QRegularExpression::MultilineOption)));
+    comment.setMarkdown(exported({.format = Format::Markdown})
+                            .remove(QRegularExpression("^</?details.*$", QRegularExpression::MultilineOption)));
     for (const QString& name : names + QStringList{R"(<b>"kernel"</b>)", "</pre><em>no code", "a`b"})
         CHECK_THAT(comment.toPlainText().remove(QChar(0x2060)).toStdString(), mentions(name.toStdString()));
 
-    QXmlStreamReader svg(exported({.format = Format::Svg, .title = "<t>&", .picture = {.size = {2400, 800}}, .summary = true}));
+    QXmlStreamReader svg(
+        exported({.format = Format::Svg, .title = "<t>&", .picture = {.size = {2400, 800}}, .summary = true}));
     QString text;
     while (!svg.atEnd())
         if (svg.readNext() == QXmlStreamReader::Characters)

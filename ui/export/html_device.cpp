@@ -58,13 +58,15 @@ private:
     {
         Html drawing;
         for (int step = 0; step <= steps; ++step)
-            drawing += html(R"(<path class="grid" d="M{0} {1:.1f}h{2}"/><text class="end" x="{3}" y="{1:.1f}" dy="4">{4}</text>)",
-                            area.x, yOf(step * m_step), area.width, area.x - 6, step * m_step);
+            drawing += html(
+                R"(<path class="grid" d="M{0} {1:.1f}h{2}"/><text class="end" x="{3}" y="{1:.1f}" dy="4">{4}</text>)",
+                area.x, yOf(step * m_step), area.width, area.x - 6, step * m_step);
         for (const auto& [value, label] : m_plot.ticks)
-            drawing += html(R"(<path class="grid" d="M{0:.1f} {1}v{2}"/><text x="{0:.1f}" y="232">{3}</text>)", xOf(value),
-                            area.y, area.height, label.toStdString());
-        drawing += html(R"svg(<text x="248" y="254">{}</text><text transform="translate(14 112) rotate(-90)">cycles a read</text>)svg",
-                        m_plot.xTitle.toStdString());
+            drawing += html(R"(<path class="grid" d="M{0:.1f} {1}v{2}"/><text x="{0:.1f}" y="232">{3}</text>)",
+                            xOf(value), area.y, area.height, label.toStdString());
+        drawing += html(
+            R"svg(<text x="248" y="254">{}</text><text transform="translate(14 112) rotate(-90)">cycles a read</text>)svg",
+            m_plot.xTitle.toStdString());
         return drawing;
     }
 
@@ -76,8 +78,8 @@ private:
             if (point.x < m_plot.range.first)
                 continue;
             points += fmt::format("{:.1f},{:.1f} ", xOf(point.x), yOf(point.timing.cycles));
-            spots += html(R"(<circle class="spot" cx="{:.1f}" cy="{:.1f}" r="5"><title>{}</title></circle>)", xOf(point.x),
-                          yOf(point.timing.cycles), m_plot.describe(name, point).toStdString());
+            spots += html(R"(<circle class="spot" cx="{:.1f}" cy="{:.1f}" r="5"><title>{}</title></circle>)",
+                          xOf(point.x), yOf(point.timing.cycles), m_plot.describe(name, point).toStdString());
         }
         return html("<polyline class=\"curve {}\" points=\"{}\"/>{}\n", name, points, spots);
     }
@@ -102,9 +104,12 @@ Html wordsHtml(const Snapshot& snapshot)
 {
     Html rows;
     for (const ModuleWord& word : moduleWords(snapshot))
-        rows += html(R"(<tr><td>{}</td><td class="tinted {}">{}{}</td>{}</tr>)", moduleLabel(snapshot.modules[word.module]),
-                     word.confirmed ? "fits" : word.disagrees ? "over" : "unknown", word.confirmed ? "✓ " : "",
-                     word.verdict, figuresHtml({word.loading, word.stack}));
+        rows +=
+            html(R"(<tr><td>{}</td><td class="tinted {}">{}{}</td>{}</tr>)", moduleLabel(snapshot.modules[word.module]),
+                 word.confirmed   ? "fits"
+                 : word.disagrees ? "over"
+                                  : "unknown",
+                 word.confirmed ? "✓ " : "", word.verdict, figuresHtml({word.loading, word.stack}));
     if (rows.markup.empty())
         return {};
     return tableHtml({"Module", "The driver's word"}, {"Loading takes", "Its stack reserves"}, rows);
@@ -118,7 +123,9 @@ Html deviceHtml(const Snapshot& snapshot)
         return {};
     const DeviceProbe& device = snapshot.probe->device();
     // Where the probe file lay means nothing to a reader of the page.
-    Probe origin{.host = snapshot.probe->probe->host, .time = snapshot.probe->probe->time, .driver = snapshot.probe->probe->driver};
+    Probe origin{.host = snapshot.probe->probe->host,
+                 .time = snapshot.probe->probe->time,
+                 .driver = snapshot.probe->probe->driver};
     Html body = paragraphsHtml({probeOrigin(origin)}, "muted");
     body += paragraphsHtml(deviceWarnings(device), "notice");
     body += paragraphsHtml({confirmationSummary(snapshot), device.cache ? cacheSummary(*device.cache) : ""}, "prose");

@@ -50,8 +50,8 @@ std::string colorsOf(const Theme& theme)
 
 std::string styleSheet()
 {
-    std::string css = colorsOf(Theme::light()) + "@media screen and (prefers-color-scheme:dark){\n" +
-                      colorsOf(Theme::dark()) + "}\n";
+    std::string css =
+        colorsOf(Theme::light()) + "@media screen and (prefers-color-scheme:dark){\n" + colorsOf(Theme::dark()) + "}\n";
     for (const char* name : {"page", "verdict", "map", "workspace", "sections", "media"})
         css += resource(fmt::format("html/style/{}.css", name)).toStdString();
     return css;

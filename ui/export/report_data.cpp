@@ -28,7 +28,8 @@ public:
     std::string json()
     {
         const Gauge& concern = *m_survey.firstConcern;
-        const Value architectures = m_pool.list(m_survey.concerns, [&](const auto& entry) { return archData(entry.second); });
+        const Value architectures =
+            m_pool.list(m_survey.concerns, [&](const auto& entry) { return archData(entry.second); });
         return m_pool.finish(m_pool.object({
             {"architectures", architectures},
             {"firstArch", m_pool.text(archLabel(m_survey.moduleAt(concern.place).arch))},
@@ -60,8 +61,8 @@ private:
         if (gauge.fit() != Fit::Over && m_survey.firstConcern->fit() == Fit::Over)
             marks << "over a limit elsewhere";
         // The page puts a kernel's name back in, so that like kernels share their verdicts.
-        const std::size_t at = spec.place.kernel && gauge.place == spec.place ? verdict.scope.rfind(m_placeLabel)
-                                                                              : std::string::npos;
+        const std::size_t at =
+            spec.place.kernel && gauge.place == spec.place ? verdict.scope.rfind(m_placeLabel) : std::string::npos;
         const std::vector<std::string> scope =
             at == std::string::npos
                 ? std::vector{verdict.scope}
@@ -118,8 +119,10 @@ private:
             {"firstBank", m_pool.text(mapName(firstBank))},
             {"gauges", m_pool.list(gauges, [&](const Gauge& gauge) { return gaugeData(gauge); })},
             {"fullest", gaugeData(gauges.empty() ? Gauge() : std::ranges::max(gauges, {}, &Gauge::fullness))},
-            {"facts", factsData(m_pool, withProbeFacts(kernel != nullptr ? factsOf(*kernel) : factsOf(module), m_snapshot, place))},
-            {"figures", m_pool.texts(kernel != nullptr ? kernelFigures(*kernel) : moduleFigures(m_snapshot, place.module))},
+            {"facts", factsData(m_pool, withProbeFacts(kernel != nullptr ? factsOf(*kernel) : factsOf(module),
+                                                       m_snapshot, place))},
+            {"figures",
+             m_pool.texts(kernel != nullptr ? kernelFigures(*kernel) : moduleFigures(m_snapshot, place.module))},
             {"rank", rank == m_ranks.end() ? std::nullopt : std::optional(rank->second)},
         });
     }
@@ -146,16 +149,19 @@ private:
     Value moduleData(const ListedModule& listed)
     {
         const Module& module = m_snapshot.modules[listed.module];
-        const Value kernels = m_pool.list(listed.kernels, [&](std::size_t kernel) { return kernelData({listed.module, kernel}); });
-        return placeData({listed.module},
-                         {{"name", m_pool.text(module.name)},
-                          {"remarks", m_pool.text(moduleRemarks(module))},
-                          {"object", ValuePool::flag(module.relocatable)},
-                          {"hasKernelOver", ValuePool::flag(listed.hasKernelOver)},
-                          {"refusals", m_pool.list(module.refusals, [&](const Refusal& each) { return m_pool.text(each.text); })},
-                          {"notes", m_pool.texts(module.notes)},
-                          {"cures", m_pool.texts(curesOf(listed.module))},
-{"kernels", kernels}});
+        const Value kernels = m_pool.list(listed.kernels, [&](std::size_t kernel) {
+            return kernelData({listed.module, kernel});
+        });
+        return placeData(
+            {listed.module},
+            {{"name", m_pool.text(module.name)},
+             {"remarks", m_pool.text(moduleRemarks(module))},
+             {"object", ValuePool::flag(module.relocatable)},
+             {"hasKernelOver", ValuePool::flag(listed.hasKernelOver)},
+             {"refusals", m_pool.list(module.refusals, [&](const Refusal& each) { return m_pool.text(each.text); })},
+             {"notes", m_pool.texts(module.notes)},
+             {"cures", m_pool.texts(curesOf(listed.module))},
+             {"kernels", kernels}});
     }
 
     Value archData(const Gauge& concern)
@@ -167,7 +173,8 @@ private:
             {"concern", gaugeData(concern)},
             {"firstModule", m_pool.text(module.name)},
             {"firstKernel", m_pool.textUnless(kernel ? module.kernels[*kernel].symbol : "", {})},
-            {"modules", m_pool.list(listModules(m_survey, module.arch, {}), [&](const ListedModule& each) { return moduleData(each); })},
+            {"modules", m_pool.list(listModules(m_survey, module.arch, {}),
+                                    [&](const ListedModule& each) { return moduleData(each); })},
         });
     }
 

@@ -32,7 +32,9 @@ private:
     /// sizes share one layout.
     Value tilesData(NodeId group, const std::vector<Tile>& tiles, const Rect& bounds)
     {
-        const auto part = [](double length, double whole) { return std::max<Value>(std::lround(1e4 * length / whole), 0); };
+        const auto part = [](double length, double whole) {
+            return std::max<Value>(std::lround(1e4 * length / whole), 0);
+        };
         std::vector<Value> numbers;
         m_frame[group] = 0;
         Value count = 0;
@@ -74,10 +76,11 @@ private:
         if (region == nullptr || (id != Tree::root && m_tree[m_tree[id].parent].region == region))
             return std::nullopt;
         const bool cached = m_tree.constantCache && region->role == Role::User;
-        return m_pool.object({{"used", ValuePool::number(region->used)},
-                              {"limit", region->limit ? std::optional(ValuePool::number(*region->limit)) : std::nullopt},
-                              {"ordered", ValuePool::flag(region->offsetsKnown)},
-                              {"cache", cached ? std::optional(ValuePool::number(*m_tree.constantCache)) : std::nullopt}});
+        return m_pool.object(
+            {{"used", ValuePool::number(region->used)},
+             {"limit", region->limit ? std::optional(ValuePool::number(*region->limit)) : std::nullopt},
+             {"ordered", ValuePool::flag(region->offsetsKnown)},
+             {"cache", cached ? std::optional(ValuePool::number(*m_tree.constantCache)) : std::nullopt}});
     }
 
     Value nodeData(NodeId id)
@@ -88,7 +91,8 @@ private:
         const std::string kind = kindOf(node);
         const bool isFunction = standsForFunction(m_tree, id);
         // The page adds a function's name to what lies inside it. Without that, like kernels share their nodes.
-        const bool hasSource = node.module != nullptr || (node.allocation != nullptr && !sourceOf(*node.allocation).empty());
+        const bool hasSource =
+            node.module != nullptr || (node.allocation != nullptr && !sourceOf(*node.allocation).empty());
         return m_pool.object({
             {"label", m_pool.text(label)},
             {"name", m_pool.textUnless(node.name, label)},
@@ -104,7 +108,9 @@ private:
             {"symbol", only(isFunction, [&] { return m_pool.text(node.owner->symbol); })},
             {"functionFacts", only(isFunction, [&] { return factsData(m_pool, factsOf(*node.owner)); })},
             {"region", regionData(id)},
-            {"children", only(node.isGroup(), [&] { return m_pool.list(node.children, [&](NodeId child) { return m_values[child]; }); })},
+            {"children",
+             only(node.isGroup(),
+                  [&] { return m_pool.list(node.children, [&](NodeId child) { return m_values[child]; }); })},
             {"wide", layoutsData(id, pageBounds[0])},
             {"narrow", layoutsData(id, pageBounds[1])},
         });

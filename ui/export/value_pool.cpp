@@ -37,7 +37,10 @@ ValuePool::Value ValuePool::object(std::initializer_list<Field> fields)
     std::string json = "{";
     for (const auto& [key, value] : fields)
         if (value)
-            json.append(json.size() > 1 ? ",\"" : "\"").append(key).append("\":").append(fmt::format_int(*value).c_str());
+            json.append(json.size() > 1 ? ",\"" : "\"")
+                .append(key)
+                .append("\":")
+                .append(fmt::format_int(*value).c_str());
     return shared(json + "}");
 }
 

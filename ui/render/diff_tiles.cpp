@@ -33,7 +33,8 @@ void paintChange(QPainter& painter, const QRectF& rect, Change change, const The
     }
 }
 
-/// That of the folded children together.
+} // namespace
+
 DiffMark markOf(const DiffTree& map, const Tile& tile)
 {
     if (tile.shape != Tile::Shape::Fold)
@@ -47,8 +48,6 @@ DiffMark markOf(const DiffTree& map, const Tile& tile)
     }
     return sum;
 }
-
-} // namespace
 
 QColor colorOf(Change change, const Theme& theme)
 {
@@ -111,15 +110,12 @@ QString noDiffText(const DiffMapSpec& spec)
     return qs(diffSpaceLabel(spec.space)) + ": no difference" + (spec.only ? qs(" for " + spec.only->name()) : "");
 }
 
-void paintDiffPicture(QPainter& painter, const QSizeF& size, const Diff& diff, const DiffMapSpec& spec,
+void paintDiffPicture(QPainter& painter, const QRectF& page, const Diff& diff, const DiffMapSpec& spec,
                       const Theme& theme)
 {
-    constexpr qreal margin = 20;
     const DiffSummary summary = summaryOf(diff);
     const QFont font = painter.font();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillRect(QRectF({}, size), theme.surface);
-    QRectF rest = QRectF({}, size).adjusted(margin, margin, -margin, -margin);
+    QRectF rest = page;
     const auto paintLine = [&](const std::string& text, const QColor& color, qreal scale) {
         painter.setFont(scaledFont(font, scale, scale > 1));
         const qreal height = QFontMetricsF(painter.font()).height() + 5;

@@ -28,7 +28,8 @@ void paintPicture(QPainter& painter, const QRectF& page, const Picture& picture,
         paintHeadline(painter, takeTop(rest, headlineHeight(painter.font()), 20), picture.headline, theme);
     paintFoot(painter, rest, picture.tree, theme);
     if (!picture.spec.code)
-        Strip(picture.tree, picture.zoom.group).paint(painter, takeBottom(rest, Strip::height(painter.font()), 6), theme);
+        Strip(picture.tree, picture.zoom.group)
+            .paint(painter, takeBottom(rest, Strip::height(painter.font()), 6), theme);
     paintTitledMap(painter, rest, picture, titleOf(picture), theme);
 }
 
@@ -38,10 +39,12 @@ void paintTitledMap(QPainter& painter, QRectF area, const Picture& picture, cons
     const Tree& tree = picture.tree;
     QRectF line = takeTop(area, QFontMetricsF(font).height(), 6);
     // Each kernel has a limit of its own, so their sum would mean nothing.
-    const bool adds = picture.spec.code || picture.spec.space == Space::Global || tree[picture.zoom.group].region != nullptr;
+    const bool adds =
+        picture.spec.code || picture.spec.space == Space::Global || tree[picture.zoom.group].region != nullptr;
     if (adds && picture.zoom.skipped == 0 && tree[Tree::root].isGroup())
-        line.setRight(line.right() - 12 -
-                      paintText(painter, line, shortBytes(tree.usedBy(picture.zoom.group)), theme.muted, Qt::AlignRight));
+        line.setRight(
+            line.right() - 12 -
+            paintText(painter, line, shortBytes(tree.usedBy(picture.zoom.group)), theme.muted, Qt::AlignRight));
     painter.setFont(scaledFont(font, 1, true));
     paintText(painter, line, title, theme.text, Qt::AlignLeft, Qt::ElideMiddle);
     painter.setFont(font);

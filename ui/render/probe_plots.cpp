@@ -37,11 +37,11 @@ Plot latencyPlot(const CacheCurves& curves, const CacheShape& cache)
 Plot divergencePlot(const CacheCurves& curves)
 {
     return {.title = "Cost of divergence",
-                           .xTitle = "different addresses in a warp",
-                           .unit = "addresses",
-                           .range = {0, 32},
-                           .ticks = {{1, "1"}, {8, "8"}, {16, "16"}, {24, "24"}, {32, "32"}},
-                           .curves = curves.divergence};
+            .xTitle = "different addresses in a warp",
+            .unit = "addresses",
+            .range = {0, 32},
+            .ticks = {{1, "1"}, {8, "8"}, {16, "16"}, {24, "24"}, {32, "32"}},
+            .curves = curves.divergence};
 }
 
 } // namespace cuatlas

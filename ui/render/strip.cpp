@@ -99,7 +99,8 @@ void Strip::paintAllocations(QPainter& painter, const QRectF& bar, const Theme& 
     painter.setBrush(theme.muted);
     for (auto padding = m_paddings.begin(); padding != m_paddings.end();) {
         const qreal x = xOf(bar, *padding);
-        padding = std::partition_point(padding, m_paddings.end(), [&](Bytes at) { return xOf(bar, at) < x + markHeight; });
+        padding =
+            std::partition_point(padding, m_paddings.end(), [&](Bytes at) { return xOf(bar, at) < x + markHeight; });
         painter.drawPolygon(QPolygonF(
             {QPointF(x - 3, bar.top() - markHeight), QPointF(x + 3, bar.top() - markHeight), QPointF(x, bar.top())}));
     }

@@ -64,7 +64,8 @@ void paintRanking(QPainter& painter, QRectF area, const Snapshot& snapshot, cons
         const std::string_view what = gauge.role == Role::StaticShared ? "shared" : mapName(mapOf({}, gauge.role));
         paintText(painter, takeLeft(line, line.width() * 0.38, 4), qs(what), theme.muted);
         const std::string figure =
-            gauge.used ? grouped(*gauge.used - gauge.reserved) + " of " + grouped(gauge.limit - gauge.reserved) : "not known";
+            gauge.used ? grouped(*gauge.used - gauge.reserved) + " of " + grouped(gauge.limit - gauge.reserved)
+                       : "not known";
         paintText(painter, line, qs(figure), gauge.fit() == Fit::Over ? theme.over : theme.muted, Qt::AlignRight);
     }
 }
@@ -117,14 +118,16 @@ void paintSummary(QPainter& painter, const QRectF& page, const Snapshot& snapsho
     paintFoot(painter, rest, legend, theme);
     for (std::size_t index = 0; index < panels.size(); ++index) {
         const auto left = qreal(panels.size() - index);
-        const QRectF area = index == 0 && left > 1 ? takeLeft(rest, rest.width() * 0.6, gap)
-                                                   : takeTop(rest, (rest.height() - (left - 1) * gap / 2) / left, gap / 2);
+        const QRectF area = index == 0 && left > 1
+                                ? takeLeft(rest, rest.width() * 0.6, gap)
+                                : takeTop(rest, (rest.height() - (left - 1) * gap / 2) / left, gap / 2);
         const Panel& panel = panels[index];
         paintTitledMap(painter, area, {snapshot, {}, panel.spec, panel.tree}, qs(panel.tree[Tree::root].label), theme);
     }
     if (!roomy)
         return;
-    paintFindings(painter, wide ? takeLeft(lists, lists.width() / 2, gap) : takeTop(lists, lists.height() / 2, 4), snapshot, theme);
+    paintFindings(painter, wide ? takeLeft(lists, lists.width() / 2, gap) : takeTop(lists, lists.height() / 2, 4),
+                  snapshot, theme);
     paintRanking(painter, lists, snapshot, theme);
 }
 

@@ -140,7 +140,8 @@ std::optional<Match> bestMatch(const Survey& survey, const Place& near, const st
                                const std::stop_token& stop)
 {
     std::vector<ListedModule> modules = listModules(survey, survey.moduleAt(near).arch, search, stop);
-    std::stable_partition(modules.begin(), modules.end(), [&](const ListedModule& each) { return each.module == near.module; });
+    std::stable_partition(modules.begin(), modules.end(),
+                          [&](const ListedModule& each) { return each.module == near.module; });
     Matcher matcher(search);
     for (const ListedModule& listed : modules) {
         const Module& module = survey.snapshot->modules[listed.module];

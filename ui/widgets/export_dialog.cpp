@@ -23,7 +23,8 @@ QString aboutFormat(Format format)
 {
     switch (format) {
     case Format::Html:
-        return ExportDialog::tr("Every map, table and finding in one file, for anyone with a browser. It works offline.");
+        return ExportDialog::tr(
+            "Every map, table and finding in one file, for anyone with a browser. It works offline.");
     case Format::Png:
         return ExportDialog::tr("For a slide, a chat or a bug report, in the window's theme.");
     case Format::Svg:
@@ -169,7 +170,10 @@ void ExportDialog::refresh()
     m_previewJob.start(
         [map, small, shown](const std::stop_token&) {
             QImage image;
-            failureOf([&] { image = exportImage(map->snapshot(), small).scaled(shown, Qt::KeepAspectRatio, Qt::SmoothTransformation); });
+            failureOf([&] {
+                image =
+                    exportImage(map->snapshot(), small).scaled(shown, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+            });
             return image;
         },
         [this](QImage image) {
@@ -228,8 +232,9 @@ void ExportDialog::chooseFile()
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(extension);
     dialog->selectFile(qs(chosen.title) + "." + extension);
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this, chosen, map = m_view.map()](const QString& path) { save(path.toStdString(), map->survey->snapshot, chosen); });
+    connect(dialog, &QFileDialog::fileSelected, this, [this, chosen, map = m_view.map()](const QString& path) {
+        save(path.toStdString(), map->survey->snapshot, chosen);
+    });
     dialog->open();
 }
 

@@ -1,12 +1,14 @@
 #include "ui/widgets/main_window.h"
 
 #include "core/analysis/probe_effects.h"
+#include "ui/state/baseline.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/bottom_pane.h"
 #include "ui/widgets/budget_list.h"
 #include "ui/widgets/compare_page.h"
 #include "ui/widgets/details_pane.h"
 #include "ui/widgets/device_page.h"
+#include "ui/widgets/diff_page.h"
 #include "ui/widgets/export_dialog.h"
 #include "ui/widgets/header.h"
 #include "ui/widgets/help_menu.h"
@@ -101,6 +103,9 @@ void MainWindow::makeWidgets()
     connect(&m_view, &View::threadCostsWanted, this, [this, occupancy] { m_pages->showPage(occupancy); });
     m_details = new DetailsPane(m_view);
     m_pages->addPage(tr("Compare"), new ComparePage(m_document));
+    m_diff = new DiffPage(m_view);
+    m_pages->addPage(tr("Diff"), m_diff);
+    connect(m_diff, &DiffPage::wanted, this, [this] { m_pages->showPage(m_diff); });
     QWidget* workspace = splitter("columns", Qt::Horizontal, {m_sidebar, m_pages, m_details}, {260, 740, 280});
     m_bottom = new BottomPane(m_document, m_view);
 
@@ -145,6 +150,8 @@ void MainWindow::makeWidgets()
         middle->setCurrentWidget(mapped ? workspace : welcome);
         if (fresh && mapped)
             m_pages->showFirstPage();
+        if (fresh && mapped && (m_document.baseline().snapshot() || m_document.baseline().isOpening()))
+            m_pages->showPage(m_diff);
     });
 }
 
@@ -162,6 +169,9 @@ void MainWindow::makeFileMenu()
     });
     menu->addSeparator();
     menu->addActions({m_reload, m_settings, m_export, m_copyImage});
+    menu->addSeparator();
+    menu->addActions(m_diff->baselineActions());
+    menu->addSeparator();
     menu->addAction(tr("Use Budge&t File…"), this, [this] { BudgetList::chooseFile(m_document, this); });
     menu->addAction(tr("Probe a &GPU…"), this, &MainWindow::showDevice);
     menu->addSeparator();

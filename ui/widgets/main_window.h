@@ -8,6 +8,7 @@
 namespace cuatlas {
 
 class BottomPane;
+class DiffPage;
 class Pages;
 class Sidebar;
 class VerdictWidget;
@@ -51,6 +52,7 @@ private:
     Sidebar* m_sidebar = nullptr;
     QWidget* m_details = nullptr;
     Pages* m_pages = nullptr;
+    DiffPage* m_diff = nullptr;
     QWidget* m_device = nullptr;
     BottomPane* m_bottom = nullptr;
 };

@@ -24,8 +24,7 @@ std::vector<Gauge> rankingOf(const Survey& survey, std::optional<Arch> arch, Ran
     for (const Gauge& gauge : survey.ranking) {
         const Module& module = survey.moduleAt(gauge.place);
         const bool isKernel = gauge.place.kernel.has_value();
-        const bool repeated =
-            isKernel && inALink[gauge.place.module] && gauge.fit() != Fit::Over;
+        const bool repeated = isKernel && inALink[gauge.place.module] && gauge.fit() != Fit::Over;
         if (module.arch == arch && isKernel == (subject == RankingChart::Of::Kernels) && !repeated)
             ranking.push_back(gauge);
     }

@@ -133,17 +133,20 @@ void Sidebar::goToMatch()
     // The code's map has every function, so the match is on it.
     if (const MapPtr map = m_view.map(); map && map->spec.code)
         for (NodeId id = 0; id < map->tree.nodes.size(); ++id)
-            if (map->tree[id].isItem() && map->tree[id].module->arch == m_view.arch() && matchesSearch(map->tree[id].wholeName, m_view.search()))
+            if (map->tree[id].isItem() && map->tree[id].module->arch == m_view.arch() &&
+                matchesSearch(map->tree[id].wholeName, m_view.search()))
                 return m_view.select(id);
     m_matchJob.startIf(
-        survey->ranking.size() > mostListedAtOnce || !m_view.map() || m_view.map()->tree.nodes.size() > mostListedAtOnce,
+        survey->ranking.size() > mostListedAtOnce || !m_view.map() ||
+            m_view.map()->tree.nodes.size() > mostListedAtOnce,
         [survey, near = m_view.spec().place, search = m_view.search()](const std::stop_token& stop) {
             return bestMatch(*survey, near, search, stop);
         },
         [this, survey](const std::optional<Match>& match) {
             if (!match || survey != m_view.survey())
                 return;
-            match->symbol.empty() ? m_view.setPlace(match->place) : m_view.reveal(match->place, match->role, match->symbol);
+            match->symbol.empty() ? m_view.setPlace(match->place)
+                                  : m_view.reveal(match->place, match->role, match->symbol);
             m_tree->setFocus();
         });
 }

@@ -1,0 +1,73 @@
+#include "diff_command.h"
+
+#include "command_line.h"
+#include "core/analysis/probe_effects.h"
+#include "core/report/text_report.h"
+#include "export_options.h"
+#include "output.h"
+#include "probe_command.h"
+#include "progress.h"
+#include "ui/export/diff_export.h"
+#include "ui/state/example.h"
+
+#include <array>
+#include <iostream>
+
+namespace cuatlas {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: cuatlas diff [OPTION...] OLD NEW [-- FLAG...]
+
+Says what grew, shrank, came and went, with the change in headroom first.
+OLD and NEW are each any PATH that report takes, such as a JSON report saved earlier.
+)";
+
+} // namespace
+
+int runDiff(int& argc, char** argv, const QStringList& words)
+{
+    const QList<QCommandLineOption> own{
+        {"format", "text, json, csv, markdown, html, png or svg; by default, what FILE's extension says", "FORMAT"},
+        {{"o", "output"}, "Write to FILE instead of standard output", "FILE"},
+        {"all", "List every change, not just the largest ones"}};
+    const CommandLine line(words, own + canvasOptions());
+    if (line.has("help")) {
+        line.printHelp(usage);
+        return Succeeded;
+    }
+    const ExportOptions options = exportOptionsOf(line);
+    const auto application = makeApplication(argc, argv, options.format);
+
+    std::vector<std::string> names;
+    for (const QString& path : line.paths())
+        names.push_back(path.toStdString());
+    if (names.size() + (line.has("example") ? 1 : 0) != 2 || names == std::vector<std::string>{"-", "-"})
+        throw CommandError("diff needs two inputs, OLD and NEW, of which one may be - or --example. See --help.");
+    Request both = line.request();
+    if (line.has("example"))
+        names.push_back(unpackExample(!both.settings.toolkit.empty() || !installedToolkits().empty()).path);
+    both.paths.clear();
+    const ProbePtr probe = takeStoredProbe(line, both);
+
+    std::array<SnapshotPtr, 2> maps;
+    for (std::size_t side = 0; side < maps.size(); ++side) {
+        Request request = both;
+        if (names[side] == "-") {
+            names[side] = request.texts.front().name;
+        } else {
+            request.paths = {names[side]};
+            request.texts.clear();
+        }
+        maps.at(side) = withProbe(analyzeWithProgress(request), probe);
+        if (!maps.at(side))
+            return Interrupted;
+        writeUnread(std::cerr, *maps.at(side));
+        if (maps.at(side)->modules.empty())
+            return CouldNotRun;
+    }
+    const Diff diff = diffOf(maps[0], maps[1], names[0], names[1]);
+    writeOutput(line.value("output"), [&](std::ostream& out) { writeDiffExport(out, diff, options); });
+    return Succeeded;
+}
+
+} // namespace cuatlas

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/analysis/diff.h"
+#include "ui/export/export.h"
+
+namespace cuatlas {
+
+/// Of the options it takes the format, `all` and the picture's. It throws as `writeExport` does.
+void writeDiffExport(std::ostream& out, const Diff& diff, const ExportOptions& options);
+
+} // namespace cuatlas
