@@ -12,7 +12,7 @@ using namespace cuatlas::test;
 namespace {
 
 struct Installed {
-    Installed() { mustRun({"cmake", "--install", CUATLAS_BIN_DIR "/..", "--prefix", prefix}); }
+    Installed() { mustRun({"cmake", "--install", std::string(CUATLAS_BIN_DIR) + "/..", "--prefix", prefix}); }
 
     TempFolder temp;
     std::string prefix = temp.path("my prefix");
@@ -42,9 +42,9 @@ TEST_CASE_METHOD(Installed, "the man page and bash's completion know each comman
         return mustRun(words);
     };
     using Row = std::pair<std::string, std::string>;
-    for (const auto& [command, option] : {Row{"report", "--watch"}, Row{"check", "--budget"}, Row{"diff", "--output"},
-                                          Row{"what-if", "--retype"}, Row{"try", "--finding"}, Row{"compare", "--with"},
-                                          Row{"probe", "--ssh"}}) {
+    for (const auto& [command, option] :
+         {Row{"report", "--watch"}, Row{"check", "--budget"}, Row{"diff", "--output"}, Row{"what-if", "--retype"},
+          Row{"try", "--finding"}, Row{"compare", "--with"}, Row{"probe", "--ssh"}}) {
         CHECK_THAT(page, mentions(".SS \"cuatlas " + command));
         CHECK_THAT(page, mentions(option));
         CHECK(completions({command.substr(0, 3)}) == command);

@@ -1,6 +1,7 @@
 #include "ui/widgets/trial_dialog.h"
 
 #include "core/model/text.h"
+#include "core/pipeline/save_file.h"
 #include "ui/widgets/look.h"
 
 #include <QClipboard>
@@ -12,7 +13,6 @@
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QSaveFile>
 
 namespace cuatlas {
 
@@ -58,7 +58,7 @@ TrialDialog::TrialDialog(const Document& document, const Finding& finding, QWidg
         [=, this](const Trial& trial) {
             m_trial = trial;
             progress->hide();
-                    setWindowTitle(trial.proven ? tr("Try It: Proven") : tr("Try It: Not Proven"));
+            setWindowTitle(trial.proven ? tr("Try It: Proven") : tr("Try It: Not Proven"));
             outcome->setText(qs(trial.summary));
             setStyleFlag(outcome, "grave", !trial.proven);
             const std::string details = trialText(trial).substr(trial.summary.size());
@@ -78,10 +78,11 @@ void TrialDialog::save()
     dialog->setDefaultSuffix("patch");
     dialog->selectFile("cure.patch");
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-        QSaveFile file(path);
-        if (!file.open(QIODevice::WriteOnly) || file.write(QByteArray::fromStdString(m_trial.patch)) < 0 ||
-            !file.commit())
-            QMessageBox::warning(this, tr("Save Patch"), file.errorString());
+        try {
+            saveFile(path.toStdString(), [this](std::ostream& out) { out << m_trial.patch; });
+        } catch (const SaveError& error) {
+            QMessageBox::warning(this, tr("Save Patch"), "<p>" + escaped(error.what()) + "</p>");
+        }
     });
     dialog->open();
 }
