@@ -4,6 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  # It brings libiberty too.
   - gxx=14
   # The oldest glibc that Qt runs on, so that the tarball runs on old clusters too.
   - sysroot_linux-64=2.28

@@ -18,6 +18,8 @@ function(cuatlas_test name folder)
     add_executable(test-${name} ${sources})
     set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
     target_link_libraries(test-${name} PRIVATE cuatlas_test_support ${ARGN})
+    # Optimising the tests themselves takes longer than it saves.
+    target_compile_options(test-${name} PRIVATE -O0)
     cuatlas_precompile(test-${name} "${PROJECT_SOURCE_DIR}/tests/support/catch.h" <QCoreApplication> <filesystem> <fmt/core.h>)
     add_test(NAME ${name} COMMAND test-${name} ${CUATLAS_TEST_SPEC})
 endfunction()
