@@ -65,8 +65,15 @@ int runReport(int& argc, char** argv, const QStringList& words)
     static const SnapshotPtr& snapshot = *new SnapshotPtr(withProbe(analyzeWithProgress(request), probe));
     if (!snapshot)
         return Interrupted;
-    if (!snapshot->modules.empty())
-        write(snapshot);
+    options.stop = interruptToken();
+    try {
+        if (!snapshot->modules.empty())
+            write(snapshot);
+    } catch (const std::runtime_error&) {
+        if (options.stop.stop_requested())
+            return Interrupted;
+        throw;
+    }
     writeUnread(std::cerr, *snapshot);
     return snapshot->modules.empty() ? CouldNotRun : Succeeded;
 }

@@ -24,7 +24,7 @@ function(cuatlas_test name folder)
     add_test(NAME ${name} COMMAND test-${name} ${CUATLAS_TEST_SPEC})
 endfunction()
 
-cuatlas_test(pipeline pipeline cuatlas_pipeline cuatlas_analysis cuatlas_binary cuatlas_ptx cuatlas_report PkgConfig::zstd)
+cuatlas_test(pipeline pipeline cuatlas_pipeline cuatlas_treemap cuatlas_analysis cuatlas_binary cuatlas_ptx cuatlas_report PkgConfig::zstd)
 cuatlas_test(core core cuatlas_analysis cuatlas_budget cuatlas_treemap cuatlas_log cuatlas_ptx cuatlas_toolchain)
 add_subdirectory(fuzz)
 cuatlas_test(robust robust cuatlas_fuzz_targets cuatlas_pipeline cuatlas_report)
@@ -52,6 +52,9 @@ target_link_libraries(cuatlas_measure PUBLIC cuatlas_model)
 
 cuatlas_benchmark(live cuatlas_test_support cuatlas_project)
 cuatlas_benchmark(growth cuatlas_test_support cuatlas_measure)
+cuatlas_benchmark(exports cuatlas_export cuatlas_measure)
+cuatlas_benchmark(window cuatlas_widgets Qt6::Test)
+target_include_directories(benchmark-window PRIVATE .)
 cuatlas_benchmark(libraries cuatlas_binary cuatlas_measure Threads::Threads)
 cuatlas_stand_alone(benchmark-libraries)
 

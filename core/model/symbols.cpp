@@ -1,6 +1,7 @@
 #include "core/model/symbols.h"
 
 #include "core/model/demangler.h"
+#include "core/model/folded_arguments.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -67,13 +68,18 @@ std::string withFoldedArguments(std::string part)
     const std::size_t open = part.find('<');
     if (open == npos || !part.ends_with('>') || part.size() - open <= longestShown + 2)
         return part;
+    const std::string_view arguments = std::string_view(part).substr(open + 1, part.size() - open - 2);
     std::string kept;
-    for (const std::string& argument : splitOutermost(part.substr(open + 1, part.size() - open - 2), ", ")) {
+    for (const std::string& argument : splitOutermost(arguments, ", ")) {
         if (kept.size() + argument.size() > longestShown)
             break;
         kept += argument + ", ";
     }
-    return part.substr(0, open + 1) + kept + "…>";
+    // Instances of a library's kernel start alike, so the name keeps what tells them apart.
+    constexpr std::size_t longestHint = 48;
+    if (const std::string_view hint = kept.empty() ? usersNameIn(arguments) : ""; !hint.empty())
+        kept = "…" + std::string(hint.substr(0, longestHint));
+    return part.substr(0, open + 1) + kept + ellipsisFor(arguments) + ">";
 }
 
 /// The leading names of a symbol that is too long for the demangler.
@@ -92,7 +98,7 @@ std::vector<std::string> leadingNames(std::string_view symbol)
             break;
     }
     if (!names.empty() && symbol.starts_with('I'))
-        names.back() += "<…>";
+        names.back() += "<" + ellipsisFor(symbol) + ">";
     return names;
 }
 

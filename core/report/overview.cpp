@@ -64,6 +64,8 @@ std::string moduleRemarks(const Module& module)
     std::string remarks(module.basis == Basis::Binary ? "" : basisLabel(module.basis));
     if (module.relocatable)
         remarks += remarks.empty() ? "before its link" : ", before its link";
+    if (module.foundByScan)
+        remarks += remarks.empty() ? "found by a scan" : ", found by a scan";
     return remarks;
 }
 

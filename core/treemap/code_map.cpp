@@ -13,23 +13,27 @@ struct Names {
     std::string label;
     std::string brief;
     std::string whole;
-    /// "cub::Reduce<…>"; empty for what is no template.
+    /// "cub::Reduce<…>" and "Reduce<…>"; empty for what is no template.
     std::string family;
+    std::string familyLabel;
 };
 
+/// A tile's label has no namespace, since in a library all would start alike.
 Names namesOf(std::string_view symbol)
 {
     Names names{.whole = demangled(symbol)};
     for (const std::string& part : nameParts(symbol)) {
         const std::string_view separator = names.brief.empty() ? "" : "::";
         const std::size_t open = part.find('<');
+        names.familyLabel = open == std::string::npos ? part : part.substr(0, open) + "<…>";
+        names.label = part;
         names.brief.append(separator).append(part);
-        names.family.append(separator).append(open == std::string::npos ? part : part.substr(0, open) + "<…>");
+        names.family.append(separator).append(names.familyLabel);
     }
-    const std::size_t open = names.brief.find('<');
     // Inside their template's frame, instances differ only from their arguments on.
-    names.label = open == std::string::npos ? names.brief : names.brief.substr(open);
-    if (open == std::string::npos)
+    if (const std::size_t open = names.brief.find('<'); open != std::string::npos)
+        names.label = names.brief.substr(open);
+    else
         names.family.clear();
     return names;
 }
@@ -51,11 +55,11 @@ public:
     Tree take() { return std::move(m_tree); }
 
 private:
-    NodeId group(NodeId parent, const std::string& name)
+    NodeId group(NodeId parent, const std::string& name, const std::string& label)
     {
         const auto [entry, isNew] = m_groups.try_emplace(m_tree[parent].key + "\n" + name);
         if (isNew)
-            entry->second = m_tree.add(parent, {.key = entry->first, .label = name, .name = name, .wholeName = name});
+            entry->second = m_tree.add(parent, {.key = entry->first, .label = label, .name = name, .wholeName = name});
         return entry->second;
     }
 
@@ -78,9 +82,9 @@ private:
         if (isNew)
             entry->second = namesOf(function.symbol);
         const Names& names = entry->second;
-        const NodeId arch = group(Tree::root, archLabel(module.arch));
+        const NodeId arch = group(Tree::root, archLabel(module.arch), archLabel(module.arch));
         m_tree.categories.insert(category);
-        m_tree.add(names.family.empty() ? arch : group(arch, names.family),
+        m_tree.add(names.family.empty() ? arch : group(arch, names.family, names.familyLabel),
                    {.key = moduleLabel(module) + "\t" + function.symbol,
                     .label = names.label,
                     .name = names.brief,

@@ -47,6 +47,9 @@ struct ExportOptions {
     /// Lists have every row, not just their top.
     bool all = false;
 
+    /// Ends the making of a page, the one export that can take long, with an exception.
+    std::stop_token stop;
+
     PictureOptions picture;
     /// A picture shows the one-page summary, or else `map`, or else the first concern's map.
     bool summary = false;

@@ -43,7 +43,7 @@ public:
                           {"build", buildHtml(m_snapshot)}},
                 .scripts = {"dom.js", "data.js", "tree.js", "table.js", "treemap.js", "strip.js", "route.js",
                             "search.js", "verdict.js", "places.js", "details.js", "overview.js", "map.js", "report.js"},
-                .data = reportData(*m_survey, m_options.marks)};
+                .data = reportData(*m_survey, m_options.marks, m_options.stop)};
     }
 
 private:

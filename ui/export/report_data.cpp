@@ -16,8 +16,8 @@ using Value = ValuePool::Value;
 
 class ReportData {
 public:
-    ReportData(const Survey& survey, QStringList marks)
-        : m_survey(survey), m_snapshot(*survey.snapshot), m_marks(std::move(marks))
+    ReportData(const Survey& survey, QStringList marks, std::stop_token stop)
+        : m_survey(survey), m_snapshot(*survey.snapshot), m_marks(std::move(marks)), m_stop(std::move(stop))
     {
         const Overview overview = overviewOf(m_snapshot);
         for (const auto* ranking : {&overview.modules, &overview.kernels})
@@ -81,6 +81,8 @@ private:
 
     Value mapData(const MapSpec& spec, std::string_view bank = {})
     {
+        if (m_stop.stop_requested())
+            throw std::runtime_error("interrupted");
         const Tree tree = treeOf(m_snapshot, spec);
         const Region* region = tree.regionNear(Tree::root);
         std::vector<Fact> shares;
@@ -181,6 +183,7 @@ private:
     const Survey& m_survey;
     const Snapshot& m_snapshot;
     QStringList m_marks;
+    std::stop_token m_stop;
     std::map<std::pair<std::size_t, std::optional<std::size_t>>, Value> m_ranks;
     /// Of the kernel at hand.
     std::string m_placeLabel;
@@ -189,9 +192,9 @@ private:
 
 } // namespace
 
-std::string reportData(const Survey& survey, const QStringList& marks)
+std::string reportData(const Survey& survey, const QStringList& marks, const std::stop_token& stop)
 {
-    return ReportData(survey, marks).json();
+    return ReportData(survey, marks, stop).json();
 }
 
 } // namespace cuatlas

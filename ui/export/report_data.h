@@ -7,6 +7,7 @@
 namespace cuatlas {
 
 /// Every map of every place, as the `Report` of resources/html/script/types.d.ts. `marks` qualify each verdict.
-std::string reportData(const Survey& survey, const QStringList& marks);
+/// Throws where `stop` is requested.
+std::string reportData(const Survey& survey, const QStringList& marks, const std::stop_token& stop);
 
 } // namespace cuatlas

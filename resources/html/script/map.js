@@ -71,6 +71,7 @@ export class MapPage {
   show(route) {
     this.#route = route;
     const { map, item } = route;
+    byId("items").classList.toggle("code", map.name === "code");
     const root = new TreeNode(map.root);
     this.#treemap.show(root, map.empty);
     fill(byId("legend"), [

@@ -5,6 +5,8 @@ import { gaugeElement } from "./verdict.js";
 /** @import { Kernel, Module, Route } from "./types.js" */
 
 const placesAtOnce = 200;
+/** What tells names apart is their end, so a long one loses its middle. */
+const keptEnd = 10;
 /** Up to here, every module shows its kernels. */
 const mostUnfolded = 40;
 
@@ -46,7 +48,7 @@ function placeRow(route, tag, module, kernel) {
   return make(
     tag,
     { href: linkTo({ arch: route.arch, module, kernel }, map), title: name, "aria-current": current && "true" },
-    make(name.endsWith(">") ? "span" : "span.tail", {}, make("bdi", { dir: "ltr" }, name)),
+    make("span.elided", {}, make("span", {}, name.slice(0, -keptEnd)), make("span", {}, name.slice(-keptEnd))),
     over ? make("small.over", {}, "over") : !kernel && module.own.object && make("small", {}, "object"),
     gaugeElement(place.fullest),
   );
