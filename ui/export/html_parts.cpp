@@ -1,13 +1,21 @@
 #include "ui/export/html_parts.h"
 
+#include "core/analysis/diff_words.h"
 #include "core/model/text.h"
+#include "ui/render/diff_tiles.h"
 
 #include <algorithm>
 
 namespace cuatlas {
 namespace {
 
-Html tileHtml(const Tree& tree, const Tile& tile, const Rect& bounds)
+/// What a tile is coloured by, and the figure under its name.
+struct TileWords {
+    std::string_view kind;
+    std::string figure;
+};
+
+Html tileHtml(const Tree& tree, const Tile& tile, const Rect& bounds, const TileWords& words)
 {
     const Node& node = tree[tile.node];
     const bool frame = tile.shape == Tile::Shape::Frame;
@@ -18,12 +26,25 @@ Html tileHtml(const Tree& tree, const Tile& tile, const Rect& bounds)
     Html past;
     if (!frame && tile.pastLimit > 0)
         past = html(R"(<span class="past" style="--share:{:.4f}"></span>)", double(tile.pastLimit) / double(tile.size));
-    return html(
-        R"(<div class="tile {}" data-kind="{}" title="{}: {}" style="left:{:.2f}%;top:{:.2f}%;width:{:.2f}%;)"
-        R"(height:{:.2f}%"><div>{}<span class="name">{}</span><span class="size"><span>{} B</span></span></div></div>)",
-        classes, categoryLabel(tile.category), fold ? tileLabel(tree, tile) : node.name, bytesText(tile.size),
-        100 * tile.rect.x / bounds.width, 100 * tile.rect.y / bounds.height, 100 * tile.rect.width / bounds.width,
-        100 * tile.rect.height / bounds.height, past, tileTitle(tree, tile), grouped(tile.size));
+    return html(R"(<div class="tile {0}" data-kind="{1}" title="{2}: {3}" style="left:{4:.2f}%;top:{5:.2f}%;)"
+                R"(width:{6:.2f}%;height:{7:.2f}%"><div>{8}<span class="name">{9}</span>)"
+                R"(<span class="size"><span>{3}</span></span></div></div>)",
+                classes, words.kind, fold ? tileLabel(tree, tile) : node.name, words.figure,
+                100 * tile.rect.x / bounds.width, 100 * tile.rect.y / bounds.height,
+                100 * tile.rect.width / bounds.width, 100 * tile.rect.height / bounds.height, past,
+                tileTitle(tree, tile));
+}
+
+Html layoutsHtml(const Tree& tree, const std::function<TileWords(const Tile&)>& wordsOf)
+{
+    Html maps;
+    for (const Rect& bounds : pageBounds) {
+        Html tiles;
+        for (const Tile& tile : layOut(tree, {}, bounds))
+            tiles += tileHtml(tree, tile, bounds, wordsOf(tile));
+        maps += html("<div class=\"treemap {}\">{}</div>\n", bounds.width > bounds.height ? "wide" : "narrow", tiles);
+    }
+    return maps;
 }
 
 Html swatchHtml(Category category, bool past = false)
@@ -79,15 +100,29 @@ Html verdictHtml(const Headline& headline)
         verdict.responsible, usedText(headline.gauge));
 }
 
+Html treemapHtml(const DiffTree& map)
+{
+    Html maps = layoutsHtml(map.tree, [&](const Tile& tile) {
+        const DiffMark mark = markOf(map, tile);
+        return TileWords{changeLabel(mark.change), withSign(mark.growth) + " B"};
+    });
+    maps += diffLegendHtml();
+    return maps;
+}
+
+Html diffLegendHtml()
+{
+    Html legend;
+    for (const Change change : {Change::Grew, Change::Came, Change::Shrank, Change::Went})
+        legend += html(R"(<li><span class="swatch" data-kind="{0}"></span>{0}</li>)", changeLabel(change));
+    return html(R"(<ul class="legend">{}<li>Area is the bytes gained or lost</li></ul>)", legend);
+}
+
 Html treemapHtml(const Tree& tree)
 {
-    Html maps;
-    for (const Rect& bounds : pageBounds) {
-        Html tiles;
-        for (const Tile& tile : layOut(tree, {}, bounds))
-            tiles += tileHtml(tree, tile, bounds);
-        maps += html("<div class=\"treemap {}\">{}</div>\n", bounds.width > bounds.height ? "wide" : "narrow", tiles);
-    }
+    const Html maps = layoutsHtml(tree, [](const Tile& tile) {
+        return TileWords{categoryLabel(tile.category), grouped(tile.size) + " B"};
+    });
     Html legend;
     if (tree[Tree::root].pastLimit > 0)
         legend += html("<li>{}past the limit</li>", swatchHtml(Category::Unknown, true));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/treemap/facts.h"
+#include "core/treemap/diff_map.h"
 #include "core/treemap/layout.h"
 #include "ui/export/markup.h"
 #include "ui/render/gauge.h"
@@ -33,6 +33,8 @@ Html verdictHtml(const Headline& headline);
 
 /// Both layouts of the whole tree, and its legend.
 Html treemapHtml(const Tree& tree);
+Html treemapHtml(const DiffTree& map);
+Html diffLegendHtml();
 /// The largest items, and a row for the rest.
 Html itemsHtml(const Tree& tree, std::size_t mostRows);
 Html figuresHtml(const std::vector<std::string>& figures);

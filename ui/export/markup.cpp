@@ -1,8 +1,9 @@
 #include "ui/export/markup.h"
 
+#include "core/analysis/diff_words.h"
 #include "core/model/text.h"
 #include "core/report/text_table.h"
-#include "ui/render/drawing.h"
+#include "ui/render/diff_tiles.h"
 
 #include <QCryptographicHash>
 #include <QFile>
@@ -40,11 +41,14 @@ std::string colorsOf(const Theme& theme)
                                           {"reserved", theme.colorOf(Category::Reserved)}})
         css += fmt::format("--{}:{};", variable, name(color));
     css += "}\n";
-    for (int index = 0; index <= int(Category::Free); ++index) {
-        const QColor fill = theme.colorOf(Category(index));
-        css += fmt::format("[data-kind=\"{}\"]{{--fill:{};--ink:{}}}\n", categoryLabel(Category(index)), name(fill),
-                           name(inkOn(fill)));
-    }
+    const auto addKind = [&](std::string_view kind, const QColor& fill) {
+        css += fmt::format("[data-kind=\"{}\"]{{--fill:{};--ink:{}}}\n", kind, name(fill), name(inkOn(fill)));
+    };
+    for (int index = 0; index <= int(Category::Free); ++index)
+        addKind(categoryLabel(Category(index)), theme.colorOf(Category(index)));
+    for (const Change change :
+         {Change::Grew, Change::Came, Change::Shrank, Change::Went, Change::Changed, Change::Same})
+        addKind(changeLabel(change), colorOf(change, theme));
     return css;
 }
 
@@ -52,7 +56,7 @@ std::string styleSheet()
 {
     std::string css =
         colorsOf(Theme::light()) + "@media screen and (prefers-color-scheme:dark){\n" + colorsOf(Theme::dark()) + "}\n";
-    for (const char* name : {"page", "verdict", "map", "workspace", "sections", "media"})
+    for (const char* name : {"page", "verdict", "map", "workspace", "sections", "diff", "media"})
         css += resource(fmt::format("html/style/{}.css", name)).toStdString();
     return css;
 }

@@ -1,6 +1,6 @@
 #include "ui/export/tree_data.h"
 
-#include "core/model/labels.h"
+#include "core/analysis/diff_words.h"
 #include "ui/export/html_parts.h"
 
 #include <cmath>
@@ -20,10 +20,11 @@ public:
                 m_rank[node.children[rank]] = Value(rank);
     }
 
-    Value root()
+    /// `diff` has the marks of a diff's tree, and is else null.
+    Value root(const DiffTree* diff)
     {
         for (auto id = NodeId(m_tree.nodes.size()); id-- > 0;)
-            m_values[id] = nodeData(id);
+            m_values[id] = diff != nullptr ? changeData(*diff, id) : nodeData(id);
         return m_values[Tree::root];
     }
 
@@ -83,6 +84,28 @@ private:
              {"cache", cached ? std::optional(ValuePool::number(*m_tree.constantCache)) : std::nullopt}});
     }
 
+    std::optional<Value> childrenData(NodeId id)
+    {
+        if (!m_tree[id].isGroup())
+            return std::nullopt;
+        return m_pool.list(m_tree[id].children, [&](NodeId child) { return m_values[child]; });
+    }
+
+    Value changeData(const DiffTree& diff, NodeId id)
+    {
+        const Node& node = m_tree[id];
+        return m_pool.object({{"label", m_pool.text(node.label)},
+                              {"name", m_pool.textUnless(node.name, node.label)},
+                              {"whole", m_pool.textUnless(node.wholeName, node.name)},
+                              {"kind", m_pool.text(changeLabel(diff.marks[id].change))},
+                              {"size", ValuePool::number(node.size)},
+                              {"growth", m_pool.text(withSign(diff.marks[id].growth))},
+                              {"facts", factsData(m_pool, factsOf(diff, id))},
+                              {"children", childrenData(id)},
+                              {"wide", layoutsData(id, pageBounds[0])},
+                              {"narrow", layoutsData(id, pageBounds[1])}});
+    }
+
     Value nodeData(NodeId id)
     {
         const Node& node = m_tree[id];
@@ -108,9 +131,7 @@ private:
             {"symbol", only(isFunction, [&] { return m_pool.text(node.owner->symbol); })},
             {"functionFacts", only(isFunction, [&] { return factsData(m_pool, factsOf(*node.owner)); })},
             {"region", regionData(id)},
-            {"children",
-             only(node.isGroup(),
-                  [&] { return m_pool.list(node.children, [&](NodeId child) { return m_values[child]; }); })},
+            {"children", childrenData(id)},
             {"wide", layoutsData(id, pageBounds[0])},
             {"narrow", layoutsData(id, pageBounds[1])},
         });
@@ -137,7 +158,12 @@ Value factsData(ValuePool& pool, const std::vector<Fact>& facts)
 
 Value treeData(ValuePool& pool, const Tree& tree)
 {
-    return TreeData(pool, tree).root();
+    return TreeData(pool, tree).root(nullptr);
+}
+
+Value treeData(ValuePool& pool, const DiffTree& map)
+{
+    return TreeData(pool, map.tree).root(&map);
 }
 
 } // namespace cuatlas

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/treemap/facts.h"
+#include "core/treemap/diff_map.h"
 #include "ui/export/value_pool.h"
 
 namespace cuatlas {
@@ -11,5 +11,6 @@ ValuePool::Value factsData(ValuePool& pool, const std::vector<Fact>& facts);
 /// The root, as a `NodeData` of resources/html/script/types.d.ts. Each group has its rectangles for when it fills the
 /// picture.
 ValuePool::Value treeData(ValuePool& pool, const Tree& tree);
+ValuePool::Value treeData(ValuePool& pool, const DiffTree& map);
 
 } // namespace cuatlas

@@ -39,13 +39,14 @@ export class Table {
   #pane;
   #columns;
   #headings;
-  #sortedBy = 0;
+  /** @type {number | undefined} */
+  #sortedBy;
   #pick;
 
   /**
    * @param {HTMLElement} pane
    * @param {Column<Row>[]} columns
-   * @param {number} sortedBy
+   * @param {number} [sortedBy] With none, the rows keep their order until a heading is clicked.
    * @param {(row: Row) => void} [pick]
    */
   constructor(pane, columns, sortedBy, pick) {
@@ -57,12 +58,12 @@ export class Table {
       return make(column.kind === "figure" ? "th.figure" : "th", { scope: "col" }, button);
     });
     fill(pane, [make("table", {}, make("thead", {}, make("tr", {}, ...this.#headings)), this.#body)]);
-    this.#sortBy(sortedBy, false);
+    if (sortedBy !== undefined) this.#sortBy(sortedBy, false);
   }
 
   /** @param {Row[]} rows */
   show(rows) {
-    const { key } = this.#columns[this.#sortedBy];
+    const key = this.#sortedBy === undefined ? () => 0 : this.#columns[this.#sortedBy].key;
     const sign = this.#descending ? -1 : 1;
     this.#rows = rows
       .map((row) => ({ row, key: key(row) }))
@@ -90,7 +91,7 @@ export class Table {
    */
   #sortBy(column, reverse) {
     this.#descending = reverse ? !this.#descending : this.#columns[column].kind === "figure";
-    this.#headings[this.#sortedBy].removeAttribute("aria-sort");
+    for (const heading of this.#headings) heading.removeAttribute("aria-sort");
     this.#headings[column].setAttribute("aria-sort", this.#descending ? "descending" : "ascending");
     this.#sortedBy = column;
     this.show(this.#rows);

@@ -1,4 +1,5 @@
 import { addTooltip, counted, fill, flatButton, grouped, make, markCurrent } from "./dom.js";
+import { figureKey } from "./table.js";
 /** @import { TreeNode } from "./tree.js" */
 
 /**
@@ -6,6 +7,8 @@ import { addTooltip, counted, fill, flatButton, grouped, make, markCurrent } fro
  * @property {"solid" | "frame" | "fold"} shape
  * @property {TreeNode} node For a fold, the largest of what it holds.
  * @property {string} label
+ * @property {string} kind
+ * @property {string} figure Its size, or in a diff its growth.
  * @property {number} size
  * @property {number} past
  * @property {DOMRect} rect In percent.
@@ -36,11 +39,16 @@ function tilesOf(group, layout) {
     const fold = shapes[shape] === "fold";
     const held = fold ? siblings.slice(rank).filter(({ data }) => data.kind !== "free") : [siblings[rank]];
     const folded = rank === 0 ? counted(held.length, "small item") : `${grouped(held.length)} more`;
+    const size = held.reduce((sum, { data }) => sum + data.size, 0);
+    const growth = held.reduce((sum, { data }) => sum + figureKey(data.growth ?? "0"), 0);
+    const { kind, growth: inDiff } = held[0].data;
     tiles.push({
+      kind: inDiff && held.some(({ data }) => data.kind !== kind) ? "changed" : kind,
+      figure: `${inDiff ? (growth > 0 ? "+" : growth < 0 ? "−" : "") + grouped(Math.abs(growth)) : grouped(size)} B`,
       shape: shapes[shape],
       node: held[0],
       label: fold ? folded : held[0].data.label,
-      size: held.reduce((sum, { data }) => sum + data.size, 0),
+      size,
       past: held.reduce((sum, { data }) => sum + (data.past ?? 0), 0),
       rect: new DOMRect(...sides.map((side) => side / 100)),
     });
@@ -49,16 +57,15 @@ function tilesOf(group, layout) {
 }
 
 /** @param {Tile} tile */
-function tileElement({ shape, node, label, size, past, rect }) {
+function tileElement({ shape, node, label, kind, figure, size, past, rect }) {
   const nested = shape === "frame" && node.path.length % 2 === 1;
   const style = `left:${rect.x}%;top:${rect.y}%;width:${rect.width}%;height:${rect.height}%`;
-  const figure = (shape !== "fold" && node.data.figure) || `${grouped(size)} B`;
   const face = fill(make("div"), [
     shape !== "frame" && past > 0 && make("span.past", { style: `--share:${past / size}` }),
     make("span.name", {}, label),
     make("span.size", {}, make("span", {}, figure)),
   ]);
-  return make(`div.tile.${shape}${nested ? ".nested" : ""}`, { "data-kind": node.data.kind, style }, face);
+  return make(`div.tile.${shape}${nested ? ".nested" : ""}`, { "data-kind": kind, style }, face);
 }
 
 /**
@@ -96,7 +103,7 @@ export class Treemap extends EventTarget {
     phone.addEventListener("change", () => this.group?.children.length && this.zoomTo(this.group));
     addTooltip(area, (target) => {
       const tile = this.#tileAt(target);
-      if (tile?.shape === "fold") return { title: tile.label, facts: ["Size", counted(tile.size, "byte")] };
+      if (tile?.shape === "fold") return { title: tile.label, facts: ["Together", tile.figure] };
       return tile && { title: tile.node.whole, facts: tile.node.facts };
     });
   }

@@ -39,8 +39,8 @@ export interface NodeData {
   /** For each shape of screen: the whole group, then what its fold holds, and so on. */
   wide?: Layout[];
   narrow?: Layout[];
-  /** In a diff, what stands in place of the size. */
-  figure?: string;
+  /** In a diff: "+4,096". */
+  growth?: string;
 }
 
 export interface Gauge {
@@ -129,4 +129,19 @@ export interface Route {
   overview: boolean;
   /** The whole name of what to select. */
   item?: string;
+}
+
+export interface DiffRow {
+  subject: string;
+  change: string;
+  where: string;
+  /** Before, after and the growth. */
+  figures: string[];
+}
+
+export interface DiffData {
+  architectures: { name: string; maps: { label: string; empty?: string; root: NodeData }[] }[];
+  firstArch: number;
+  firstMap: number;
+  tables: DiffRow[][];
 }
