@@ -1,5 +1,6 @@
 #include "core/pipeline/save_file.h"
 
+#include <QFile>
 #include <QSaveFile>
 
 #include <filesystem>

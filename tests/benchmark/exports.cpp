@@ -44,18 +44,21 @@ Cost costOfExport(const Subject& subject, std::size_t count, ExportOptions optio
 int main()
 {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_LOGGING_RULES", "default.warning=false");
     const std::array subjects{
         Subject{"arrays in one module", 10'000, [](std::size_t count) { return moduleOfArrays(count); }, "global"},
         Subject{"kernels, 50 to a module", 4'000, [](std::size_t count) { return libraryOfKernels(count); }, "code"},
-        Subject{"kernels in one module", 4'000, [](std::size_t count) { return libraryOfKernels(count, count); }, "shared"}};
+        Subject{"kernels in one module", 4'000, [](std::size_t count) { return libraryOfKernels(count, count); },
+                "shared"}};
     for (const Subject& subject : subjects) {
         fmt::print("{} and {} {}: CPU seconds, and peak MB. Each ratio should be at most 12.\n", subject.count,
                    10 * subject.count, subject.name);
         const auto measure = [&](std::string_view name, const ExportOptions& options) {
             const Cost small = costOfExport(subject, subject.count, options);
             const Cost large = costOfExport(subject, 10 * subject.count, options);
-            fmt::print("  {:<10}{:7.3f}{:7.3f}{:6.1f}x {:7.0f}{:6.0f}{:6.1f}x\n", name, small.cpuSeconds, large.cpuSeconds,
-                       large.cpuSeconds / small.cpuSeconds, small.megabytes, large.megabytes, large.megabytes / small.megabytes);
+            fmt::print("  {:<10}{:7.3f}{:7.3f}{:6.1f}x {:7.0f}{:6.0f}{:6.1f}x\n", name, small.cpuSeconds,
+                       large.cpuSeconds, large.cpuSeconds / small.cpuSeconds, small.megabytes, large.megabytes,
+                       large.megabytes / small.megabytes);
             std::fflush(stdout);
         };
         for (const FormatNames& names : formats)

@@ -12,11 +12,12 @@ ValuePool::Value ValuePool::number(std::uint64_t value)
 
 ValuePool::Value ValuePool::text(std::string_view text)
 {
-    const auto [entry, isNew] = m_texts.try_emplace(std::string(text));
+    if (const Value known = m_texts.value(QByteArray::fromRawData(text.data(), std::ssize(text))); known != 0)
+        return known;
     // A symbol or a path can hold any bytes.
-    if (isNew)
-        entry->second = append(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-    return entry->second;
+    const Value added = append(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    m_texts.insert(QByteArray(text.data(), std::ssize(text)), added);
+    return added;
 }
 
 std::optional<ValuePool::Value> ValuePool::textUnless(std::string_view text, std::string_view implied)
@@ -56,12 +57,12 @@ ValuePool::Value ValuePool::append(const std::string& json)
     return ~m_count++;
 }
 
-ValuePool::Value ValuePool::shared(std::string json)
+ValuePool::Value ValuePool::shared(const std::string& json)
 {
-    const auto [entry, isNew] = m_others.try_emplace(std::move(json));
-    if (isNew)
-        entry->second = append(entry->first);
-    return entry->second;
+    Value& entry = m_others[QByteArray::fromStdString(json)];
+    if (entry == 0)
+        entry = append(json);
+    return entry;
 }
 
 } // namespace cuatlas

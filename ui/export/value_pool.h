@@ -1,9 +1,10 @@
 #pragma once
 
+#include <QHash>
+
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 namespace cuatlas {
@@ -47,12 +48,13 @@ public:
 
 private:
     Value append(const std::string& json);
-    Value shared(std::string json);
+    Value shared(const std::string& json);
 
     std::string m_json = "[";
     Value m_count = 0;
-    std::unordered_map<std::string, Value> m_texts;
-    std::unordered_map<std::string, Value> m_others;
+    /// Flat tables, since they can have a million entries.
+    QHash<QByteArray, Value> m_texts;
+    QHash<QByteArray, Value> m_others;
 };
 
 } // namespace cuatlas
