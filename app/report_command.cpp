@@ -4,6 +4,7 @@
 #include "core/analysis/probe_effects.h"
 #include "core/report/text_report.h"
 #include "export_options.h"
+#include "interrupt.h"
 #include "output.h"
 #include "probe_command.h"
 #include "progress.h"

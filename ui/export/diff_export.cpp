@@ -1,9 +1,8 @@
 #include "ui/export/diff_export.h"
 
 #include "core/report/diff_report.h"
+#include "ui/export/html_diff.h"
 #include "ui/render/diff_tiles.h"
-
-#include <stdexcept>
 
 namespace cuatlas {
 
@@ -14,7 +13,7 @@ void writeDiffExport(std::ostream& out, const Diff& diff, const ExportOptions& o
     };
     switch (options.format) {
     case Format::Html:
-        throw std::runtime_error("a diff has no HTML format");
+        return writeHtmlDiff(out, diff, options.all);
     case Format::Png:
         return writePng(out, painting, options.picture);
     case Format::Svg:

@@ -28,7 +28,8 @@ Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
         if (options.summary)
             paintSummary(painter, page, snapshot, headline, theme);
         else
-            paintPicture(painter, page, {snapshot, headline, spec, treeOf(snapshot, spec), options.zoom}, theme);
+            paintPicture(painter, page, {snapshot, headline, spec, treeOf(snapshot, spec), options.zoom, options.title},
+                         theme);
     };
 }
 

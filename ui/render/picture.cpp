@@ -8,9 +8,7 @@ namespace {
 
 QString titleOf(const Picture& picture)
 {
-    QStringList parts;
-    if (!picture.spec.code)
-        parts << qs(placeLabel(picture.snapshot, picture.spec.place));
+    QStringList parts{qs(picture.spec.code ? picture.title : placeLabel(picture.snapshot, picture.spec.place))};
     for (const NodeId id : picture.tree.pathTo(picture.zoom.group))
         parts << qs(picture.tree[id].label);
     if (picture.zoom.skipped > 0)

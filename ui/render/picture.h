@@ -14,6 +14,8 @@ struct Picture {
     MapSpec spec;
     const Tree& tree;
     Zoom zoom;
+    /// Of what was mapped. It heads the code's map, which is of no one place.
+    std::string title;
 };
 
 /// Verdict, gauge, title, treemap, address strip and legend.
