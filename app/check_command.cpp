@@ -130,6 +130,8 @@ try {
     if (snapshot->modules.empty())
         return CouldNotRun;
 
+    refuseToOverwrite(line.value("output"), {budgets.path, budgets.baseline});
+    refuseToOverwrite(line.value("output"), snapshot->dependencies);
     const CheckResult result = check(*snapshot, findingsOf(*snapshot), budgets, options);
     writeOutput(line.value("output"), [&](std::ostream& out) { write(out, *snapshot, result); });
     if (line.has("output") && line.value("output") != "-") {

@@ -1,5 +1,7 @@
 #include "command_line.h"
 
+#include "output.h"
+
 #include <QFileInfo>
 
 #include <fmt/core.h>
@@ -53,6 +55,10 @@ CommandLine::CommandLine(QStringList words, QList<QCommandLineOption> options) :
     m_parser.addOptions(m_options);
     if (!m_parser.parse(QStringList{"cuatlas"} + words))
         throw CommandError(m_parser.errorText().toStdString() + " See --help.");
+    std::vector<std::string> inputs{value("budget"), value("baseline"), value("probe")};
+    for (const QString& path : paths())
+        inputs.push_back(path.toStdString());
+    refuseToOverwrite(value("output"), inputs);
 }
 
 bool CommandLine::knows(const QString& option) const

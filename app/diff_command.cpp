@@ -64,6 +64,7 @@ int runDiff(int& argc, char** argv, const QStringList& words)
         writeUnread(std::cerr, *maps.at(side));
         if (maps.at(side)->modules.empty())
             return CouldNotRun;
+        refuseToOverwrite(line.value("output"), maps.at(side)->dependencies);
     }
     const Diff diff = diffOf(maps[0], maps[1], names[0], names[1]);
     writeOutput(line.value("output"), [&](std::ostream& out) { writeDiffExport(out, diff, options); });

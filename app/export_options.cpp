@@ -66,7 +66,9 @@ Gauge choosePlace(const CommandLine& line, const Snapshot& snapshot)
         if (kernel.empty())
             return gauge;
         const std::string& symbol = each.kernels[*gauge.place.kernel].symbol;
-        if (symbol == kernel || demangled(symbol) == kernel || ("::" + shortName(symbol)).ends_with("::" + kernel))
+        const std::string name = "::" + shortName(symbol);
+        if (symbol == kernel || demangled(symbol) == kernel || name.ends_with("::" + kernel) ||
+            name.substr(0, name.find('<')).ends_with("::" + kernel))
             return gauge;
     }
     throw CommandError("--kernel: there is none called " + kernel + ". `cuatlas report --all` lists them.");

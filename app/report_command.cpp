@@ -55,6 +55,7 @@ int runReport(int& argc, char** argv, const QStringList& words)
                            (probe ? "To print a probe file alone, use cuatlas probe." : "See --help."));
     options.title = exportTitle(request);
     const auto write = [&](const SnapshotPtr& snapshot) {
+        refuseToOverwrite(line.value("output"), snapshot->dependencies);
         options.map = chooseMap(line, *snapshot);
         writeOutput(line.value("output"), [&](std::ostream& out) { writeExport(out, snapshot, options); });
     };

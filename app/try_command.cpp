@@ -36,6 +36,7 @@ int runTry(int& argc, char** argv, const QStringList& words)
     if (!snapshot)
         return Interrupted;
 
+    refuseToOverwrite(line.value("output"), snapshot->dependencies);
     std::vector<Finding> findings = findingsOf(*snapshot);
     std::erase_if(findings, [&](const Finding& one) {
         return one.remedy == Remedy::None || (line.has("finding") && one.id != line.value("finding"));

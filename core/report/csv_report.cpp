@@ -61,11 +61,12 @@ std::string csvText(std::string_view value)
 
 void writeCsvReport(std::ostream& out, const Snapshot& snapshot)
 {
-    out << "module,arch,basis,relocatable,function,space,bank,role,limit,certainty,"
+    out << "module,arch,basis,relocatable,found_by_scan,function,space,bank,role,limit,certainty,"
            "kind,name,symbol,offset,size,origin,object,file,line\r\n";
     for (const Module& module : snapshot.modules) {
         const std::string start = cell(module.name) + cell(module.arch ? module.arch->name() : "") +
-                                  word(module.basis) + cell(module.relocatable ? "true" : "false");
+                                  word(module.basis) + cell(module.relocatable ? "true" : "false") +
+                                  cell(module.foundByScan ? "true" : "false");
         for (const Region& region : module.regions)
             writeRegion(out, start + ',', region, nullptr);
         for (const auto* functions : {&module.kernels, &module.deviceFunctions}) {

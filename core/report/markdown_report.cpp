@@ -1,5 +1,6 @@
 #include "core/report/markdown_report.h"
 
+#include "core/analysis/caveats.h"
 #include "core/analysis/findings.h"
 #include "core/analysis/verdict.h"
 #include "core/model/labels.h"
@@ -32,7 +33,7 @@ std::string barOf(const Gauge& gauge)
     std::string bar;
     for (int index = 0; index < cells; ++index)
         bar += index < filled ? "█" : "░";
-    return fmt::format("`{}` {} used", bar, bytesText(*gauge.used));
+    return fmt::format("`{}` {}", bar, usedBytesText(gauge));
 }
 
 std::string declarationOf(const std::string& file, int line)
@@ -108,6 +109,8 @@ private:
     {
         const Verdict verdict = verdictOf(m_snapshot, gauge);
         block(fmt::format("### {} {}", signOf(verdict.fit), verdict.headline));
+        if (const std::string unmapped = unmappedText(m_snapshot); !unmapped.empty())
+            block("⚠️ **" + unmapped + ".** The verdict is only of the rest.");
         block(markdownText(fmt::format("{}{} ({})", verdict.scope, verdict.confirmed ? ", confirmed by the driver" : "",
                                        verdict.limitSource)));
         if (gauge.used)

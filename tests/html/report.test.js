@@ -100,6 +100,14 @@ describe("the HTML report", () => {
       await sees(page, "#verdict", "(sm_80)");
     }));
 
+  test("finds a template by its bare name, and says when a link names nothing", () =>
+    withPage(ocean, { hash: "#kernel=spread" }, async (page) => {
+      await sees(page, "#verdict", "ocean::foam::spread<8>");
+      assert.ok(!(await page.isVisible("#missing")));
+      await page.evaluate(() => (location.hash = "#kernel=nobody"));
+      await sees(page, "#missing", "no kernel nobody");
+    }));
+
   test("reaches every map of every place", () =>
     withPage(ocean, { hash: "#module=gone&map=%" }, async (page) => {
       for (let place = 0; place < (await page.locator(".place").count()); ++place) {

@@ -1,5 +1,6 @@
 #include "ui/export/export.h"
 
+#include "core/analysis/caveats.h"
 #include "core/model/text.h"
 #include "core/report/csv_report.h"
 #include "core/report/json_report.h"
@@ -16,6 +17,12 @@
 namespace cuatlas {
 namespace {
 
+QStringList marksOf(const Snapshot& snapshot, const ExportOptions& options)
+{
+    const std::string unmapped = unmappedText(snapshot);
+    return unmapped.empty() ? options.marks : options.marks + QStringList{qs(unmapped)};
+}
+
 Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
 {
     return [&](QPainter& painter, const QRectF& page, const Theme& theme) {
@@ -24,7 +31,7 @@ Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
         Headline headline = headlineOf(snapshot, options.summary ? concern : gaugeOfMap(snapshot, spec));
         if (headline.gauge.fit() != Fit::Over && concern.fit() == Fit::Over)
             headline.marks << "over a limit elsewhere";
-        headline.marks << options.marks;
+        headline.marks << marksOf(snapshot, options);
         if (options.summary)
             paintSummary(painter, page, snapshot, headline, theme);
         else
@@ -58,8 +65,11 @@ std::string exportTitle(const Request& request)
 void writeExport(std::ostream& out, const SnapshotPtr& snapshot, const ExportOptions& options)
 {
     switch (options.format) {
-    case Format::Html:
-        return writeHtmlReport(out, snapshot, options);
+    case Format::Html: {
+        ExportOptions marked = options;
+        marked.marks = marksOf(*snapshot, options);
+        return writeHtmlReport(out, snapshot, marked);
+    }
     case Format::Png:
         return writePng(out, paintingOf(*snapshot, options), options.picture);
     case Format::Svg:

@@ -1,5 +1,6 @@
 #include "ui/export/html_parts.h"
 
+#include "core/analysis/caveats.h"
 #include "core/analysis/diff_words.h"
 #include "core/model/text.h"
 #include "ui/render/diff_tiles.h"
@@ -81,7 +82,7 @@ Html gaugeHtml(const Gauge& gauge)
 
 std::string usedText(const Gauge& gauge)
 {
-    return gauge.used ? bytesText(*gauge.used) + " used, " + percentText(gauge.fullness()) : "";
+    return gauge.used ? usedBytesText(gauge) + ", " + percentText(gauge.fullness()) : "";
 }
 
 Html verdictHtml(const Headline& headline)

@@ -1,5 +1,6 @@
 #include "ui/render/gauge.h"
 
+#include "core/analysis/caveats.h"
 #include "core/model/text.h"
 #include "core/treemap/facts.h"
 
@@ -161,7 +162,7 @@ void paintHeadline(QPainter& painter, const QRectF& rect, const Headline& headli
 
     line.moveTop(bar.bottom() + lineGap);
     if (gauge.used) {
-        const QString used = qs(bytesText(*gauge.used) + " used, " + percentText(gauge.fullness()));
+        const QString used = qs(usedBytesText(gauge) + ", " + percentText(gauge.fullness()));
         line.setRight(line.right() - paintText(painter, line, used, theme.muted, Qt::AlignRight) - 16);
     }
     if (headline.budget && gauge.used) {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/findings.h"
 #include "core/model/labels.h"
+#include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/treemap/map_choice.h"
 #include "ui/render/picture.h"
@@ -52,14 +53,21 @@ void paintRanking(QPainter& painter, QRectF area, const Snapshot& snapshot, cons
     paintHeading(painter, area, "Nearest to a limit", theme);
     const qreal height = QFontMetricsF(painter.font()).height();
     const std::vector<bool> inALink = wentIntoALink(snapshot.modules);
+    std::set<std::string> shown;
     for (const Gauge& gauge : rankByFullness(snapshot)) {
         if (area.height() < height)
             return;
         if (inALink[gauge.place.module] && gauge.fit() != Fit::Over)
             continue;
+        // Only the fullest of its architectures.
+        const Module& module = snapshot.modules[gauge.place.module];
+        const std::string name =
+            gauge.place.kernel ? shortName(module.kernels[*gauge.place.kernel].symbol) : module.name;
+        if (!shown.insert(name).second)
+            continue;
         QRectF line = takeTop(area, height, 7);
-        paintText(painter, takeLeft(line, line.width() * 0.48, 10), qs(placeLabel(snapshot, gauge.place)), theme.text,
-                  Qt::AlignLeft, Qt::ElideMiddle);
+        paintText(painter, takeLeft(line, line.width() * 0.48, 10), qs(name + " (" + archLabel(module.arch) + ")"),
+                  theme.text, Qt::AlignLeft, Qt::ElideMiddle);
         paintGauge(painter, takeLeft(line, line.width() * 0.22, 10).adjusted(0, 4, 0, -4), gauge, theme);
         const std::string_view what = gauge.role == Role::StaticShared ? "shared" : mapName(mapOf({}, gauge.role));
         paintText(painter, takeLeft(line, line.width() * 0.38, 4), qs(what), theme.muted);

@@ -34,7 +34,13 @@ AllocationTable::AllocationTable(View& view) : m_view(view)
 
     for (const auto signal : {&View::mapChanged, &View::zoomChanged, &View::scopeChanged})
         connect(&view, signal, this, [this] { m_model.show(m_view.map(), m_view.zoom().group, m_view.search()); });
-    connect(&view, &View::specChanged, this, [this] { setColumnHidden(AllocationModel::Offset, m_view.spec().code); });
+    connect(&view, &View::specChanged, this, [this, digit] {
+        if (isColumnHidden(AllocationModel::Offset) == m_view.spec().code)
+            return;
+        // Code has no offset, and comes from a module, whose name needs that room.
+        setColumnHidden(AllocationModel::Offset, m_view.spec().code);
+        setColumnWidth(AllocationModel::Where, (m_view.spec().code ? 31 : 19) * digit);
+    });
     connect(&view, &View::selectionChanged, this, &AllocationTable::showSelection);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &AllocationTable::showSelection);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& rows) {

@@ -159,7 +159,10 @@ void DetailsPane::refresh()
 {
     m_links.clear();
     clear();
-    if (const MapPtr& map = m_view.map()) {
+    // The code's map spans all modules, so the module in the list has nothing to say of its selection.
+    if (const MapPtr& map = m_view.map(); map && map->spec.code && m_view.selected()) {
+        setHtml(selectionHtml(*map));
+    } else if (map) {
         QString html = selectionHtml(*map) + caveatsHtml(map->survey->moduleAt(map->spec.place));
         html += kernelHtml(*map);
         html += readsHtml(*map);

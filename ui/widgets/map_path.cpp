@@ -85,7 +85,8 @@ void MapPath::addCrumb(const QString& text, const Zoom& zoom)
 {
     if (m_crumbRow->count() > 0)
         m_crumbRow->addWidget(plainLabel("›", true));
-    auto* crumb = new QPushButton(withoutMnemonic(fontMetrics().elidedText(text, Qt::ElideMiddle, 280)));
+    auto* crumb = new QPushButton(
+        withoutMnemonic(fontMetrics().elidedText(text, Qt::ElideMiddle, m_view.zoom() == Zoom() ? 480 : 280)));
     crumb->setFlat(true);
     crumb->setEnabled(zoom != m_view.zoom());
     crumb->setFocusPolicy(Qt::TabFocus);

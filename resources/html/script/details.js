@@ -59,6 +59,11 @@ function selectionDetail({ arch, module, map }, node, zoomTo) {
  */
 export function showDetails(route, selected, zoomTo) {
   const { arch, module, kernel, map, overview } = route;
+  // The code's map spans all modules, so the module in the list has nothing to say of its selection.
+  if (selected && map.name === "code") {
+    fill(byId("details"), [selectionDetail(route, selected, zoomTo)]);
+    return;
+  }
   const { refusals, cures, notes } = module.own;
   fill(byId("details"), [
     selected && !overview && selectionDetail(route, selected, zoomTo),

@@ -43,6 +43,8 @@ function showRoute() {
   archSwitch.value = route.arch.name;
   byId("map").hidden = route.overview;
   byId("overview").hidden = !route.overview;
+  byId("missing").hidden = !route.missing;
+  byId("missing").textContent = `This report has no ${route.missing} here, so it shows another map.`;
   showVerdict(route);
   showTabs();
   mapPage.show(route);

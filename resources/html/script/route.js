@@ -4,13 +4,13 @@
 
 /**
  * @param {Module} module
- * @param {string} wanted Its symbol, its whole name, or the end of its short one.
+ * @param {string} wanted Its symbol, its whole name, or the end of its short one, with or without template arguments.
  */
 function kernelNamed(module, wanted) {
   const { kernels } = module.own;
   return (
     kernels.find(({ own }) => own.symbol === wanted || own.whole === wanted) ??
-    kernels.find(({ own }) => `::${own.name}`.endsWith(`::${wanted}`))
+    kernels.find(({ own }) => [own.name, own.name.split("<")[0]].some((name) => `::${name}`.endsWith(`::${wanted}`)))
   );
 }
 
@@ -61,7 +61,14 @@ export function routeOf(report, hash) {
   const wanted = link.get("map") ?? firstMap;
   const maps = [...place.maps, ...module.maps.filter(({ name }) => name === "global"), report.code];
   const map = maps.find(({ name }) => name === wanted) ?? maps.find(({ name }) => name === place.firstBank) ?? maps[0];
-  return { arch, module, kernel, map, overview: wanted === "overview", item: link.get("item") ?? undefined };
+  const lacks = (/** @type {string} */ part, /** @type {unknown} */ found) =>
+    link.has(part) && !found && `${part} ${link.get(part)}`;
+  const missing =
+    lacks("arch", archNamed(link.get("arch"))) ||
+    lacks("module", keepsArch) ||
+    lacks("kernel", keepsArch && kernel) ||
+    undefined;
+  return { arch, module, kernel, map, missing, overview: wanted === "overview", item: link.get("item") ?? undefined };
 }
 
 /**

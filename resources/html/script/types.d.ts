@@ -127,6 +127,8 @@ export interface Route {
   kernel?: Kernel;
   map: MapData;
   overview: boolean;
+  /** What the link names and the report lacks: "kernel blur". */
+  missing?: string;
   /** The whole name of what to select. */
   item?: string;
 }
