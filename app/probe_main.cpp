@@ -6,10 +6,6 @@
 #include "core/probe/probe_run.h"
 #include "core/probe/watchdog.h"
 
-// Compiles the formatting library in, so that this program can be copied to a machine that lacks it.
-#define FMT_HEADER_ONLY
-#include <fmt/format.h>
-
 #include <cstring>
 #include <fstream>
 #include <iostream>
@@ -18,8 +14,6 @@
 using namespace cuatlas;
 
 namespace {
-
-[[gnu::used]] std::string (*const keptFormatter)(fmt::string_view, fmt::format_args) = &fmt::vformat;
 
 constexpr std::string_view usage = R"(Usage: cuatlas-probe [OPTION...] [BINARY...]
 

@@ -31,6 +31,13 @@ bool mayStartIn(const char* text)
     return any != 0;
 }
 
+bool hasBytesInCubin(const Elf64_Shdr& section)
+{
+    enum RelocatableType : Elf64_Word { Global = 0x70000007, Shared = 0x7000000A };
+    const Elf64_Word type = section.sh_type;
+    return type != SHT_NULL && type != SHT_NOBITS && type != Global && type != Shared;
+}
+
 class Scanner {
 public:
     explicit Scanner(const FileSlice& bytes) : m_bytes(bytes), m_work(bytes.size()) {}
@@ -136,15 +143,27 @@ private:
         return size;
     }
 
-    /// A cubin ends with its tables of sections and segments.
-    static Bytes cubinSize(const FileSlice& rest, const Elf64_Ehdr& header)
+    /// A cubin ends with its tables of sections and segments, or, from an old toolkit, with its last section.
+    Bytes cubinSize(const FileSlice& rest, const Elf64_Ehdr& header)
     {
         if (header.e_shentsize != sizeof(Elf64_Shdr) || header.e_shnum == 0 || header.e_shoff < headSize ||
             std::max(header.e_shoff, header.e_phoff) > rest.size())
             return 0;
-        const Bytes size = std::max(header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr),
-                                    header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr));
-        return size <= rest.size() ? size : 0;
+        const Bytes tableSize = header.e_shnum * sizeof(Elf64_Shdr);
+        Bytes size = std::max(header.e_shoff + tableSize, header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr));
+        if (size > rest.size())
+            return 0;
+        m_work.spend(tableSize);
+        const std::string table = rest.read(header.e_shoff, tableSize);
+        for (Bytes offset = 0; offset < tableSize; offset += sizeof(Elf64_Shdr)) {
+            const auto section = ByteView(table).at<Elf64_Shdr>(offset);
+            if (!hasBytesInCubin(section))
+                continue;
+            if (section.sh_offset > rest.size() || section.sh_size > rest.size() - section.sh_offset)
+                return 0;
+            size = std::max(size, section.sh_offset + section.sh_size);
+        }
+        return size;
     }
 
     const FileSlice& m_bytes;

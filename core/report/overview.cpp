@@ -62,10 +62,11 @@ std::vector<std::string> moduleFigures(const Snapshot& snapshot, std::size_t mod
 std::string moduleRemarks(const Module& module)
 {
     std::string remarks(module.basis == Basis::Binary ? "" : basisLabel(module.basis));
+    const auto add = [&](std::string_view remark) { remarks.append(remarks.empty() ? "" : ", ").append(remark); };
     if (module.relocatable)
-        remarks += remarks.empty() ? "before its link" : ", before its link";
+        add("before its link");
     if (module.foundByScan)
-        remarks += remarks.empty() ? "found by a scan" : ", found by a scan";
+        add("found by a scan");
     return remarks;
 }
 

@@ -3,7 +3,7 @@
 #include "core/model/labels.h"
 #include "core/model/parallel.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
+#include "core/report/overview.h"
 
 #include <algorithm>
 #include <mutex>
@@ -37,38 +37,7 @@ private:
     std::vector<Shelf> m_shelves = std::vector<Shelf>(509);
 };
 
-std::string stackOf(const Function& kernel)
-{
-    if (kernel.stackUnbounded)
-        return "unbounded";
-    if (kernel.stack)
-        return grouped(*kernel.stack);
-    return kernel.frame > 0 ? ">=" + grouped(*kernel.frame) : unknownFigure;
-}
-
-std::vector<std::string> rowOf(const Function& kernel, std::string label)
-{
-    const Region* parameters = findRegion(kernel.regions, Role::Parameters);
-    std::vector<std::string> cells{
-        sizeOf(findRegion(kernel.regions, Role::StaticShared), unknownFigure) +
-            (kernel.usesDynamicShared == true ? " + dynamic" : ""),
-        sizeOf(parameters, unknownFigure),
-        sizeOf(findRegion(kernel.regions, Role::Literals), kernel.registers && parameters ? "0" : unknownFigure),
-        kernel.registers ? std::to_string(*kernel.registers) : unknownFigure, stackOf(kernel), {}};
-    cells.back() = std::move(label);
-    return cells;
-}
-
 } // namespace
-
-std::string sizeOf(const Region* region, const std::string& ifAbsent)
-{
-    if (region == nullptr)
-        return ifAbsent;
-    const char* hedge =
-        region->certainty == Certainty::AtLeast ? ">=" : (region->certainty == Certainty::Approximate ? "~" : "");
-    return hedge + grouped(region->used);
-}
 
 TextTable kernelTable(const Snapshot& snapshot, const std::vector<Place>& kernels)
 {
@@ -79,7 +48,9 @@ TextTable kernelTable(const Snapshot& snapshot, const std::vector<Place>& kernel
         for (std::size_t row = part * rowsAtATime; row < std::min(kernels.size(), (part + 1) * rowsAtATime); ++row) {
             const Module& module = snapshot.modules[kernels[row].module];
             const Function& kernel = module.kernels[*kernels[row].kernel];
-            parts[part].add(rowOf(kernel, names.of(kernel.symbol) + " in " + moduleLabel(module)));
+            std::vector<std::string> cells = kernelFigures(kernel);
+            cells.push_back(names.of(kernel.symbol) + " in " + moduleLabel(module));
+            parts[part].add(cells);
         }
     });
     for (TextTable& part : parts)

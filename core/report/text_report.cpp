@@ -7,6 +7,7 @@
 #include "core/model/probe_rules.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
+#include "core/report/overview.h"
 #include "core/report/probe_report.h"
 #include "core/report/text_kernels.h"
 
@@ -14,21 +15,12 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
 #include <ostream>
 
 namespace cuatlas {
 namespace {
 
 constexpr std::size_t topRows = 10;
-const std::string unknown = unknownFigure;
-
-std::string headroomOf(const Gauge& gauge)
-{
-    if (!gauge.used)
-        return unknown;
-    return *gauge.used > gauge.limit ? "-" + grouped(*gauge.used - gauge.limit) : grouped(gauge.limit - *gauge.used);
-}
 
 std::string remarksOn(const Allocation& allocation, const Region& region)
 {
@@ -146,15 +138,12 @@ private:
         line(fmt::format("\n{} of {}: {}", regionLabel(region), placeLabel(m_snapshot, place), bytesText(region.used)));
         const Function* owner = place.kernel ? &m_snapshot.modules[place.module].kernels[*place.kernel] : nullptr;
         const std::vector<AllocationName> names = allocationNames(region, owner);
-        std::vector<std::size_t> order(names.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, std::greater(),
-                                 [&](std::size_t index) { return region.allocations[index].size; });
+        const std::vector<std::size_t> order = largestFirst(region);
 
         TextTable table({"bytes", "offset", "name"});
         for (std::size_t row = 0; row < shownOf(order.size()); ++row) {
             const Allocation& allocation = region.allocations[order[row]];
-            table.add({grouped(allocation.size), region.offsetsKnown ? grouped(allocation.offset) : unknown,
+            table.add({grouped(allocation.size), region.offsetsKnown ? grouped(allocation.offset) : "?",
                        names[order[row]].brief + remarksOn(allocation, region)});
         }
         table.write(m_out);
@@ -175,17 +164,10 @@ private:
             if (ranked.place.kernel || (++count > topRows && !m_all))
                 continue;
             const Module& module = m_snapshot.modules[ranked.place.module];
-            std::string name = moduleLabel(module);
-            if (module.basis != Basis::Binary)
-                name += fmt::format(", {}", basisLabel(module.basis));
-            if (module.relocatable)
-                name += ", before its link";
-            if (module.foundByScan)
-                name += ", found by a scan";
-            const std::optional<Bytes> global = globalBytes(module);
-            table.add({sizeOf(module.userBank(), unknown), headroomOf(constantGauge(m_snapshot, ranked.place.module)),
-                       global ? grouped(*global) : unknown, module.partial ? unknown : grouped(module.kernels.size()),
-                       name});
+            const std::string remarks = moduleRemarks(module);
+            std::vector<std::string> cells = moduleFigures(m_snapshot, ranked.place.module);
+            cells.push_back(moduleLabel(module) + (remarks.empty() ? "" : ", ") + remarks);
+            table.add(cells);
         }
         line("\nModules, fullest first. Each has its own 65,536 bytes of constant memory.");
         table.write(m_out);

@@ -27,9 +27,9 @@ function(cuatlas_precompile target)
     endif()
 endfunction()
 
-# Makes an executable that reads binaries need no shared library beyond glibc's. One of its sources must also define
-# FMT_HEADER_ONLY and use fmt::format.
+# Makes an executable that reads binaries need no shared library beyond glibc's.
 function(cuatlas_stand_alone target)
+    target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/stand_alone.cpp")
     foreach(library zstd lz4)
         find_library(CUATLAS_STATIC_${library} lib${library}.a HINTS ${${library}_LIBRARY_DIRS})
         if(CUATLAS_STATIC_${library})

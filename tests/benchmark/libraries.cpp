@@ -7,8 +7,6 @@
 #include "core/binary/unpacker.h"
 #include "core/model/text.h"
 
-#define FMT_HEADER_ONLY
-#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -143,7 +141,7 @@ void run(const Options& options, const std::string& library)
     }
     for (std::size_t cores = 1; cores < 2 * usableCores(); cores *= 2) {
         const std::size_t used = std::min(cores, usableCores());
-        printRow(fmt::format("all, on {}", counted(used, "core")),
+        printRow("all, on " + counted(used, "core"),
                  used == options.cores ? *whole : compare(options, {library}, used, whole->theirs));
     }
 }

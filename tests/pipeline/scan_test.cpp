@@ -1,5 +1,6 @@
 #include "support/catch.h"
 
+#include "core/binary/byte_view.h"
 #include "core/report/text_report.h"
 #include "mapping.h"
 #include "support/elf_writer.h"
@@ -10,6 +11,7 @@
 #include <zstd.h>
 
 #include <sstream>
+#include <utility>
 
 using namespace cuatlas;
 using namespace cuatlas::test;
@@ -70,6 +72,19 @@ TEST_CASE("a scan finds containers, bare cubins and bare zstd frames wherever th
     CHECK(banksOf(*mapOf(path, "sm_90a")) == "lib.so: .ldata #1 sm_90a 100 scanned\n");
     CHECK(unreadOf(*mapOf(path, "sm_90")).empty());
     CHECK(banksOf(*mapOf(Request{.paths = {path}, .scan = false})) == "lib.so sm_80 1630\n");
+}
+
+TEST_CASE("a bare cubin may go on past its table of sections, as those in libcupti do")
+{
+    std::string cubin = binary("abi7.cubin");
+    const std::size_t table = ByteView(cubin).at<Elf64_Ehdr>(0).e_shoff;
+    auto first = ByteView(cubin).at<Elf64_Shdr>(table + sizeof(Elf64_Shdr));
+    const std::size_t from = std::exchange(first.sh_offset, cubin.size());
+    cubin += cubin.substr(from, first.sh_size);
+    cubin.replace(table + sizeof first, sizeof first, bytesOf(first));
+    const TempFolder folder;
+    CHECK(banksOf(*mapOf(folder.write("lib.so", elfWith(EM_X86_64, {{".data", cubin}})))) ==
+          "lib.so: .data #1 sm_61 1630 scanned\n");
 }
 
 TEST_CASE("a scan passes over what only starts like device code")
