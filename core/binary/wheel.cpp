@@ -16,9 +16,9 @@ using Zip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 Zip openZip(const std::string& path)
 {
     int code = 0;
-    Zip zip(zip_open(path.c_str(), ZIP_RDONLY, &code), &zip_discard);
-    if (zip)
-        return zip;
+    Zip archive(zip_open(path.c_str(), ZIP_RDONLY, &code), &zip_discard);
+    if (archive)
+        return archive;
     zip_error_t error;
     zip_error_init_with_code(&error, code);
     const std::string reason = zip_error_strerror(&error);
@@ -29,10 +29,10 @@ Zip openZip(const std::string& path)
 
 class MemberReader {
 public:
-    MemberReader(const Zip& zip, std::uint64_t index) : m_file(zip_fopen_index(zip.get(), index, 0), &zip_fclose)
+    MemberReader(zip_t* archive, std::uint64_t index) : m_file(zip_fopen_index(archive, index, 0), &zip_fclose)
     {
         if (!m_file)
-            throw InputError(zip_strerror(zip.get()));
+            throw InputError(zip_strerror(archive));
     }
 
     /// As much as fits, and nothing at the end.
@@ -55,10 +55,19 @@ bool isWheel(std::string_view head)
     return head.starts_with("PK\x03\x04");
 }
 
-WheelContents readWheel(const std::string& wheel)
+zip_t* Wheel::ownZip()
 {
-    const Zip zip = openZip(wheel);
-    const auto count = std::uint64_t(zip_get_num_entries(zip.get(), 0));
+    const std::scoped_lock lock(m_mutex);
+    std::shared_ptr<zip_t>& own = m_zips[std::this_thread::get_id()];
+    if (!own)
+        own = openZip(m_path);
+    return own.get();
+}
+
+WheelContents Wheel::contents()
+{
+    zip_t* const archive = ownZip();
+    const auto count = std::uint64_t(zip_get_num_entries(archive, 0));
     requireAtMost(count, mostEntries, "members in one wheel");
 
     WheelContents contents;
@@ -66,11 +75,11 @@ WheelContents readWheel(const std::string& wheel)
     std::string buffer(64, '\0');
     for (std::uint64_t index = 0; index < count; ++index) {
         zip_stat_t status;
-        if (zip_stat_index(zip.get(), index, 0, &status) != 0)
-            throw InputError(zip_strerror(zip.get()));
+        if (zip_stat_index(archive, index, 0, &status) != 0)
+            throw InputError(zip_strerror(archive));
         try {
             // A thin archive would lead out of the wheel.
-            if (const std::string_view head = MemberReader(zip, index).read(buffer);
+            if (const std::string_view head = MemberReader(archive, index).read(buffer);
                 !isBinary(head) || isThinArchive(head))
                 continue;
             contents.binaries.push_back({status.name, index, status.size});
@@ -79,15 +88,13 @@ WheelContents readWheel(const std::string& wheel)
             contents.unread.emplace_back(status.name, error.what());
         }
     }
-    requireAtMost(total, mostUnpackedFrom(FileSlice(wheel).size()), "unpacked bytes from a file of this size");
+    requireAtMost(total, mostUnpackedFrom(FileSlice(m_path).size()), "unpacked bytes from a file of this size");
     return contents;
 }
 
-void unpackMember(const std::string& wheel, const WheelMember& member, const std::string& target,
-                  const std::stop_token& stop)
+void Wheel::unpack(const WheelMember& member, const std::string& target, const std::stop_token& stop)
 {
-    const Zip zip = openZip(wheel);
-    MemberReader reader(zip, member.index);
+    MemberReader reader(ownZip(), member.index);
     std::ofstream out(target, std::ios::binary);
     std::string buffer(std::min<Bytes>(member.size + 1, 256 << 10), '\0');
     Bytes written = 0;

@@ -2,8 +2,13 @@
 
 #include "core/binary/file_slice.h"
 
+#include <map>
+#include <mutex>
 #include <stop_token>
+#include <thread>
 #include <vector>
+
+struct zip;
 
 // A Python wheel is a zip archive.
 
@@ -24,11 +29,23 @@ struct WheelContents {
 
 bool isWheel(std::string_view head);
 
-/// Finds the libraries, objects, archives, fatbins and cubins by their first bytes. Throws InputError.
-WheelContents readWheel(const std::string& wheel);
+/// Thread-safe. Its members throw InputError.
+class Wheel {
+public:
+    explicit Wheel(std::string path) : m_path(std::move(path)) {}
 
-/// Writes a member to the new file `target`, or a part of it after a stop. Throws InputError.
-void unpackMember(const std::string& wheel, const WheelMember& member, const std::string& target,
-                  const std::stop_token& stop);
+    /// Finds the libraries, objects, archives, fatbins and cubins by their first bytes.
+    WheelContents contents();
+    /// Writes a member to the new file `target`, or a part of it after a stop.
+    void unpack(const WheelMember& member, const std::string& target, const std::stop_token& stop);
+
+private:
+    /// libzip needs one for each thread, and opening one reads the whole list of members.
+    zip* ownZip();
+
+    std::string m_path;
+    std::mutex m_mutex;
+    std::map<std::thread::id, std::shared_ptr<zip>> m_zips;
+};
 
 } // namespace cuatlas

@@ -15,6 +15,8 @@ namespace cuatlas {
 namespace {
 
 constexpr std::string_view linkName = "device link";
+/// Each kernel is held against each of them.
+constexpr std::size_t mostRefusals = 1000;
 
 std::optional<Bytes> figure(const Figures& figures, std::string_view name)
 {
@@ -158,7 +160,8 @@ private:
                 kernel->regions.push_back(refusedRegion(refusal));
             }
         }
-        m_module.refusals.push_back(std::move(refusal));
+        if (refusal.kernel.empty() || m_module.refusals.size() < mostRefusals)
+            m_module.refusals.push_back(std::move(refusal));
     }
 
     /// An error's figures leave out what the driver reserves.
@@ -173,6 +176,8 @@ private:
 
     void addNotes()
     {
+        if (const std::size_t left = m_run.refusals.size() - m_module.refusals.size(); left > 0)
+            m_module.notes.push_back(fmt::format("The words of {} are left out.", counted(left, "further error")));
         const bool fermi = userBankNumber(m_rules) == 2;
         if (!m_run.arch)
             m_module.notes.emplace_back(

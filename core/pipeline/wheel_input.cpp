@@ -34,7 +34,8 @@ std::vector<InputFile> filesFor(const std::vector<WheelMember>& members, const s
 Snapshot mapMembers(Job& job, const InputFile& wheel)
 {
     job.announce({"Reading " + wheel.name});
-    const WheelContents contents = readWheel(wheel.path);
+    Wheel archive(wheel.path);
+    const WheelContents contents = archive.contents();
     const std::vector<WheelMember>& members = contents.binaries;
     const std::unique_ptr<QTemporaryDir> folder = Cache::scratchFolder();
     std::vector<InputFile> files = filesFor(members, folder->path().toStdString());
@@ -48,7 +49,7 @@ Snapshot mapMembers(Job& job, const InputFile& wheel)
         [&](std::size_t turn) {
             const std::size_t index = order[turn];
             try {
-                unpackMember(wheel.path, members[index], files[index].path, job.stop);
+                archive.unpack(members[index], files[index].path, job.stop);
             } catch (const InputError& error) {
                 faults[index] = error.what();
             }

@@ -175,3 +175,15 @@ TEST_CASE("an error is read wherever it was wrapped, and with curled quotes")
         CHECK(summaryOf(readLog(start + rest.substr(0, cut) + "\n      " + rest.substr(cut))) == expected);
     CHECK(summaryOf(readLog(replaced(start, "'", "\u2018") + replaced(rest, "'", "\u2019"))) == expected);
 }
+
+TEST_CASE("past a thousand errors, a log's kernels keep their sizes and lose only the errors' words")
+{
+    std::string log;
+    for (int kernel = 0; kernel < 1002; ++kernel)
+        log += fmt::format("ptxas error : Entry function 'k{}' uses too much shared data (0xd000 bytes, 0xc000 max)\n",
+                           kernel);
+    const Module module = readLog(log).at(0);
+    CHECK(module.refusals.size() == 1000);
+    CHECK(module.kernels.at(1001).regions.at(0).used == 0xd000);
+    CHECK_THAT(module.notes.at(0), mentions("2 further errors"));
+}
