@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace cuatlas {
 namespace {
@@ -75,9 +76,10 @@ public:
     {
         std::vector<const Declared*> found;
         for (const Declared& declared : m_declared)
-            if (std::ranges::all_of(declared.copies, isUnread) && !isInstance(&declared) &&
-                !isReadElsewhere(declared.first()))
+            if (std::ranges::all_of(declared.copies, isUnread) && !isInstance(&declared))
                 found.push_back(&declared);
+        if (!found.empty())
+            dropWhatIsReadElsewhere(found);
         return found;
     }
 
@@ -186,20 +188,28 @@ private:
         finding.remedy = finding.file.empty() ? Remedy::None : remedy;
     }
 
-    bool isReadElsewhere(const Allocation& variable) const
+    void dropWhatIsReadElsewhere(std::vector<const Declared*>& variables) const
     {
-        const Provenance& declared = variable.provenance();
+        const auto placeOf = [](const Allocation& one) {
+            return std::tuple(one.size, one.provenance().line, std::string_view(one.provenance().file));
+        };
+        std::map<std::tuple<Bytes, int, std::string_view>, std::set<std::string>> readAt;
+        for (const Declared* variable : variables)
+            readAt[placeOf(variable->first())];
         for (const Module& module : m_snapshot.modules) {
-            if (module.userBank() == nullptr || (declared.file.empty() && module.name != m_module.name))
+            if (module.userBank() == nullptr)
                 continue;
             for (const Allocation& other : module.userBank()->allocations) {
                 const Provenance& its = other.provenance();
-                if (its.readBy && !its.readBy->empty() && its.line == declared.line && its.file == declared.file &&
-                    other.size == variable.size && demangled(other.symbol) == demangled(variable.symbol))
-                    return true;
+                if (!its.readBy || its.readBy->empty() || (its.file.empty() && module.name != m_module.name))
+                    continue;
+                if (const auto names = readAt.find(placeOf(other)); names != readAt.end())
+                    names->second.insert(demangled(other.symbol));
             }
         }
-        return false;
+        std::erase_if(variables, [&](const Declared* variable) {
+            return readAt[placeOf(variable->first())].contains(demangled(variable->first().symbol));
+        });
     }
 
     const Snapshot& m_snapshot;
