@@ -131,7 +131,14 @@ private:
             for (CodeUnit& unit : code.units)
                 unit.host = host;
         }
-        if (m_scan)
+        const auto isCut = [&](const ElfSection& section) {
+            const Elf64_Shdr& header = section.header;
+            return header.sh_type != SHT_NOBITS && header.sh_type != SHT_NULL &&
+                   (header.sh_offset > file.size() || header.sh_size > file.size() - header.sh_offset);
+        };
+        if (std::ranges::any_of(layout.sections, isCut))
+            code.unread.push_back({{}, "truncated or damaged: some of its sections lie past its end"});
+        else if (m_scan)
             scanData(file, layout, code);
         return code;
     }

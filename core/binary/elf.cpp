@@ -32,6 +32,9 @@ ElfLayout readLayout(const File& file)
         layout.sections[index].header = ByteView(table).at<Elf64_Shdr>(index * sizeof(Elf64_Shdr));
 
     const Elf64_Shdr strings = layout.at(header.e_shstrndx == SHN_XINDEX ? first.sh_link : header.e_shstrndx).header;
+    // A linker sets a file's length first, and writes this table last.
+    if (strings.sh_type == SHT_NULL && count > 1)
+        throw InputError("truncated or damaged: its table of sections is blank, as in a file that is half written");
     using Text = decltype(file.read(0, 0));
     const auto names = std::make_shared<const Text>(file.read(strings.sh_offset, strings.sh_size));
     layout.names = names;

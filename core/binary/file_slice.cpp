@@ -101,7 +101,7 @@ void FileSlice::readInto(char* target, Bytes offset, Bytes length) const
         return now.st_ino != m_file->inode || modifiedTime(now) != m_file->modified;
     };
     if (count == 0 || (opened && changed(file.status())))
-        throw InputError("it changed while it was being read");
+        throw InputError(changedWhileRead);
     if (count < 0)
         throwSystemError();
 }

@@ -3,9 +3,11 @@
 #include "core/binary/archive.h"
 #include "core/binary/device_code.h"
 #include "core/model/limits.h"
+#include "core/model/text.h"
 
 #include <zip.h>
 
+#include <algorithm>
 #include <fstream>
 
 namespace cuatlas {
@@ -25,6 +27,13 @@ Zip openZip(const std::string& path)
     zip_error_fini(&error);
     // The list of members is at the end, so that is what a download that broke off lacks.
     throw InputError(code == ZIP_ER_NOZIP ? "truncated or damaged: a wheel without its list of members" : reason);
+}
+
+/// Such a member is unpacked whatever it starts with, since damage there shows only in the checksum at its end.
+bool isNamedAsBinary(std::string_view name)
+{
+    const std::string_view endings[] = {".so", ".a", ".o", ".cubin", ".fatbin"};
+    return contains(name, ".so.") || std::ranges::any_of(endings, [&](auto end) { return name.ends_with(end); });
 }
 
 class MemberReader {
@@ -52,7 +61,7 @@ private:
 
 bool isWheel(std::string_view head)
 {
-    return head.starts_with("PK\x03\x04");
+    return head.starts_with("PK\x03\x04") || head.starts_with("PK\x05\x06");
 }
 
 zip_t* Wheel::ownZip()
@@ -78,9 +87,12 @@ WheelContents Wheel::contents()
         if (zip_stat_index(archive, index, 0, &status) != 0)
             throw InputError(zip_strerror(archive));
         try {
-            // A thin archive would lead out of the wheel.
-            if (const std::string_view head = MemberReader(archive, index).read(buffer);
-                !isBinary(head) || isThinArchive(head))
+            const std::string_view name = status.name;
+            const std::string_view head = MemberReader(archive, index).read(buffer);
+            if (name.ends_with(".ptx") || name.ends_with(".whl"))
+                contents.leftOut.emplace_back(name);
+            // A thin archive would lead out of the wheel, and a zip can hold itself.
+            if (isThinArchive(head) || isWheel(head) || !(isBinary(head) || isNamedAsBinary(name)))
                 continue;
             contents.binaries.push_back({status.name, index, status.size});
             total += std::min<Bytes>(status.size, largestSize);

@@ -25,6 +25,8 @@ struct WheelContents {
     std::vector<WheelMember> binaries;
     /// The name of each member that cannot be opened, and why.
     std::vector<std::pair<std::string, std::string>> unread;
+    /// PTX files and wheels, which can hold device code and are not opened.
+    std::vector<std::string> leftOut;
 };
 
 bool isWheel(std::string_view head);
@@ -34,7 +36,7 @@ class Wheel {
 public:
     explicit Wheel(std::string path) : m_path(std::move(path)) {}
 
-    /// Finds the libraries, objects, archives, fatbins and cubins by their first bytes.
+    /// Finds the libraries, objects, archives, fatbins and cubins by their first bytes or their names.
     WheelContents contents();
     /// Writes a member to the new file `target`, or a part of it after a stop.
     void unpack(const WheelMember& member, const std::string& target, const std::stop_token& stop);

@@ -1,6 +1,7 @@
 #include "core/pipeline/binary_input.h"
 
 #include "core/binary/wheel.h"
+#include "core/model/parallel.h"
 #include "core/model/text.h"
 #include "core/pipeline/entry_input.h"
 #include "core/pipeline/wheel_input.h"
@@ -73,17 +74,25 @@ std::vector<Snapshot> runTasks(Job& job, std::vector<EntryTask>& tasks)
         return unpackers[std::this_thread::get_id()];
     };
     std::vector<Snapshot> parts(tasks.size());
-    job.inParallel(
-        tasks.size(), [&](std::size_t turn) { return "Reading " + tasks[order[turn]].file->name; },
-        [&](std::size_t turn) {
-            EntryTask& task = tasks[order[turn]];
-            parts[order[turn]] = mapEntry(job, task, ownUnpacker());
-            task.carried.reset();
-        });
+    // Progress goes by bytes, or the first few would seem to take most of the time.
+    std::vector<Bytes> before(order.size() + 1);
+    for (std::size_t turn = 0; turn < order.size(); ++turn)
+        before[turn + 1] = before[turn] + std::min(tasks[order[turn]].entry->size(), largestEntry) + 1;
+    forEachInParallel(tasks.size(), [&](std::size_t turn) {
+        EntryTask& task = tasks[order[turn]];
+        if (job.stop.stop_requested())
+            return;
+        if (job.observer.progress) {
+            const double share = double(before[turn]) / double(before.back());
+            job.announce({"Reading " + task.file->name, std::size_t(share * double(tasks.size())), tasks.size()});
+        }
+        parts[order[turn]] = mapEntry(job, task, ownUnpacker());
+        task.carried.reset();
+    });
     return parts;
 }
 
-/// One line for all that a scan added to a file, since cuobjdump shows none of it.
+/// Says what a scan added to a file, since cuobjdump shows none of it.
 void explainScan(const Job& job, const InputFile& file, const DeviceCode& code, Snapshot& snapshot)
 {
     const auto mapped = std::size_t(std::ranges::count(snapshot.modules, true, &Module::foundByScan));
@@ -91,14 +100,15 @@ void explainScan(const Job& job, const InputFile& file, const DeviceCode& code, 
     for (const CodeUnit& unit : code.units)
         for (const FatbinEntry& entry : unit.entries)
             ltoIr += std::size_t(unit.foundByScan && entry.kind == Kind::LtoIr && job.wants(entry.arch));
-    std::vector<std::string> found;
     if (mapped > 0)
-        found.push_back(counted(mapped, "module"));
-    if (ltoIr > 0)
-        found.push_back(counted(ltoIr, "piece") + " of LTO-IR, which has no memory layout,");
-    if (!found.empty())
         snapshot.notes.push_back(
-            fmt::format("A scan of {} found {} outside its fatbin sections.", file.name, listed(found)));
+            fmt::format("A scan of {} found {} outside its fatbin sections.", file.name, counted(mapped, "module")));
+    if (ltoIr > 0)
+        snapshot.notes.push_back(fmt::format("The data of {} holds {} of LTO-IR, which has no memory layout to map.",
+                                             file.name, counted(ltoIr, "piece")));
+    if (!job.request.scan && snapshot.modules.empty() && !file.found)
+        snapshot.notes.push_back(fmt::format(
+            "Only the fatbin sections of {} were read. Without --no-scan, its data is searched too.", file.name));
 }
 
 /// Says what was left out of a file, or why it has no map at all.
@@ -160,6 +170,8 @@ Snapshot mapBinaries(Job& job, const std::vector<InputFile>& files)
     for (std::size_t index = 0; index < files.size(); ++index)
         addTasks(job, files[index], codes[index], tasks);
     std::vector<Snapshot> parts = runTasks(job, tasks);
+    if (job.stop.stop_requested())
+        return {};
 
     Snapshot snapshot;
     for (std::size_t index = 0, task = 0; index < files.size(); ++index) {
@@ -172,6 +184,11 @@ Snapshot mapBinaries(Job& job, const std::vector<InputFile>& files)
             unread.input.insert(0, files[index].name);
         for (; task < tasks.size() && tasks[task].file == &files[index]; ++task)
             merge(part, std::move(parts[task]));
+        // What was read before the change is a part of a file that is no more.
+        if (std::ranges::any_of(part.unread, [](const Unread& unread) { return unread.reason == changedWhileRead; })) {
+            part.modules.clear();
+            part.unread = {{files[index].name, changedWhileRead}};
+        }
         if (part.unread.empty() || !part.modules.empty())
             explain(job, files[index], codes[index], !part.modules.empty(), part);
         explainScan(job, files[index], codes[index], part);

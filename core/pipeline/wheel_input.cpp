@@ -68,6 +68,12 @@ Snapshot mapMembers(Job& job, const InputFile& wheel)
     merge(snapshot, mapBinaries(job, whole));
     for (Unread& unread : snapshot.unread)
         unread.input = fmt::format("{}({})", wheel.name, unread.input);
+    if (const std::vector<std::string>& left = contents.leftOut; !left.empty())
+        snapshot.unread.push_back(
+            {wheel.name,
+             fmt::format("PTX files and wheels inside a wheel are not opened; unzip it for {}{}", left.front(),
+                         left.size() > 1 ? fmt::format(" and {} more", left.size() - 1) : ""),
+             snapshot.modules.empty() && !wheel.found ? Unread::Cause::Unreadable : Unread::Cause::Skipped});
     for (Module& module : snapshot.modules)
         module.input = wheel.path;
     return snapshot;

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
+#include <filesystem>
 #include <sstream>
 #include <utility>
 
@@ -98,11 +99,55 @@ TEST_CASE("a scan passes over what only starts like device code")
         return folder.write("lib.so", elfWith(EM_X86_64, {{".rodata", data + more}, {".data", cut}}));
     };
     CHECK(unreadOf(*mapOf(libraryWith(""))) == "lib.so: no CUDA device code\n");
+    CHECK_THAT(mapOf(Request{.paths = {libraryWith(container)}, .scan = false})->notes.at(0), mentions("--no-scan"));
 
     const SnapshotPtr snapshot = mapOf(libraryWith(container));
     REQUIRE(snapshot->modules.size() == 1);
     CHECK(snapshot->modules[0].userBank()->used == 1630);
     CHECK(unreadOf(*snapshot).empty());
+}
+
+TEST_CASE("a library that is half written or cut is said to be so, also in a folder")
+{
+    std::string zeroTail = binary("whole.so");
+    std::fill(zeroTail.begin() + std::ssize(zeroTail) / 2, zeroTail.end(), '\0');
+    // As after patchelf, which puts sections behind their table.
+    std::string cut = elfWith(EM_X86_64, {{".dynstr", "names"}, {".nv_fatbin", binary("lz4.fatbin")}});
+    cut.replace(ByteView(cut).at<Elf64_Ehdr>(0).e_shoff + sizeof(Elf64_Shdr) + offsetof(Elf64_Shdr, sh_offset), 8,
+                bytesOf(cut.size()));
+    const TempFolder folder;
+    folder.write("lib.so", GENERATE(true, false) ? zeroTail : cut);
+    const SnapshotPtr snapshot = mapOf(folder.path());
+    REQUIRE_THAT(unreadOf(*snapshot), mentions("lib.so: truncated or damaged"));
+    CHECK(snapshot->unread.at(0).cause == Unread::Cause::Unreadable);
+}
+
+TEST_CASE("a file that changes half way gives one message and no part of a map")
+{
+    std::string containers;
+    for (int copy = 0; copy < 200; ++copy)
+        containers += binary("lz4.fatbin");
+    const TempFolder folder;
+    const std::string path = folder.write("many.fatbin", containers);
+    int steps = 0;
+    const auto cutHalfWay = [&](const Progress&) {
+        if (++steps == 100)
+            std::filesystem::resize_file(path, 1000);
+    };
+    const SnapshotPtr snapshot = analyze({.paths = {path}}, {.progress = cutHalfWay});
+    CHECK(snapshot->modules.empty());
+    CHECK(unreadOf(*snapshot) == "many.fatbin: it changed while it was being read\n");
+}
+
+TEST_CASE("a link is proposed for an archive's relocatable code, and not for a shared library's")
+{
+    const TempFolder folder;
+    CHECK(mapOf(folder.write("objects.a", binary("objects.a")))->notes.size() == 1);
+    const std::string cubin = fatbinWith(contentsOf(CUATLAS_SOURCE_DIR "/tests/fuzz/seeds/cubin/relocatable.cubin"));
+    const std::string path = folder.write("lib.so.1", elfWith(EM_X86_64, {{".nv_fatbin", cubin + cubin}}));
+    const SnapshotPtr snapshot = mapOf(path);
+    CHECK(snapshot->modules.size() == 2);
+    CHECK(snapshot->notes.empty());
 }
 
 TEST_CASE("a cubin that a program embeds itself is found, and nothing of the CUDA runtime's", "[toolkit]")

@@ -70,5 +70,18 @@ TEST_CASE("a wheel inside a wheel is not opened")
     const TempFolder inner;
     const TempFolder outer;
     outer.write("tree/optics/inner.whl", contentsOf(wheelOf(inner, {{"core.so", "whole.so"}})));
-    CHECK(mapOf(wheelOf(outer, {{"kernels.cubin", "abi8.cubin"}}))->modules.size() == 1);
+    outer.write("tree/optics/disguised.so", contentsOf(outer.path("tree/optics/inner.whl")));
+    const SnapshotPtr snapshot = mapOf(wheelOf(outer, {{"kernels.cubin", "abi8.cubin"}}));
+    CHECK(snapshot->modules.size() == 1);
+    CHECK_THAT(unreadOf(*snapshot), mentions("not opened; unzip it for optics/inner.whl"));
+}
+
+TEST_CASE("a member whose start is damaged is named, not taken for other data")
+{
+    const TempFolder folder;
+    std::string bytes = contentsOf(CUATLAS_SOURCE_DIR "/tests/fuzz/seeds/wheel/small.whl");
+    bytes.replace(bytes.find("\177ELF"), 64, 64, '\0');
+    const SnapshotPtr snapshot = mapOf(folder.write("bad.whl", bytes));
+    CHECK(snapshot->modules.size() == 1);
+    CHECK_THAT(unreadOf(*snapshot), mentions("bad.whl(kernels.cubin): damaged"));
 }
