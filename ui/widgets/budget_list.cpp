@@ -1,28 +1,15 @@
 #include "ui/widgets/budget_list.h"
 
-#include "ui/render/gauge.h"
+#include "ui/render/drawing.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/look.h"
+#include "ui/widgets/sign_icon.h"
 
 #include <QEvent>
 #include <QFileDialog>
 
 namespace cuatlas {
 namespace {
-
-constexpr int iconSide = 16;
-
-QIcon iconOf(Fit fit, const QWidget& widget)
-{
-    QPixmap pixmap(QSize(iconSide, iconSide) * widget.devicePixelRatioF());
-    pixmap.setDevicePixelRatio(widget.devicePixelRatioF());
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(scaledFont(widget.font(), 0.9, true));
-    paintFitSign(painter, {0, 0, iconSide, iconSide}, fit, Theme::current());
-    return pixmap;
-}
 
 QString placeOf(const std::string& file, int line)
 {
@@ -37,7 +24,7 @@ BudgetList::BudgetList(View& view) : m_view(view)
     setAccessibleName(tr("Budgets"));
     setWordWrap(true);
     setSpacing(4);
-    setIconSize({iconSide, iconSide});
+    setIconSize({signIconSide, signIconSide});
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(&view.document().budgets(), &Budgets::changed, this, &BudgetList::refresh);
     connect(this, &QListWidget::itemClicked, this, &BudgetList::reveal);

@@ -1,9 +1,10 @@
 #include "ui/widgets/findings_list.h"
 
 #include "core/model/text.h"
-#include "ui/render/gauge.h"
+#include "ui/render/drawing.h"
 #include "ui/widgets/look.h"
 #include "ui/widgets/manual_window.h"
+#include "ui/widgets/sign_icon.h"
 #include "ui/widgets/trial_dialog.h"
 
 #include <QEvent>
@@ -13,25 +14,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr int iconSide = 16;
 constexpr int gap = 8;
-
-QIcon iconOf(Severity severity, const QWidget& widget)
-{
-    QPixmap pixmap(QSize(iconSide, iconSide) * widget.devicePixelRatioF());
-    pixmap.setDevicePixelRatio(widget.devicePixelRatioF());
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setFont(scaledFont(widget.font(), 0.9, true));
-    const Theme& theme = Theme::current();
-    const QRectF area(0, 0, iconSide, iconSide);
-    if (severity == Severity::Note)
-        paintSign(painter, area, "i", theme.accent, theme);
-    else
-        paintFitSign(painter, area, severity == Severity::Error ? Fit::Over : Fit::NearlyFull, theme);
-    return pixmap;
-}
 
 } // namespace
 
@@ -57,7 +40,7 @@ FindingsList::FindingsList(View& view)
     setAccessibleName(tr("Findings"));
     setWordWrap(true);
     setSpacing(4);
-    setIconSize({iconSide, iconSide});
+    setIconSize({signIconSide, signIconSide});
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(&view, &View::scopeChanged, this, [this] {
         if (m_listed != m_view.survey())
