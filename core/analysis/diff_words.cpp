@@ -47,7 +47,8 @@ std::string largestChanges(const RegionDiff& region)
     constexpr std::size_t mostNamed = 3;
     std::vector<std::string> parts;
     for (std::size_t index = 0; index < std::min(region.items.size(), mostNamed); ++index)
-        parts.push_back(fmt::format("{} ({} B)", region.items[index].name, withSign(*region.items[index].size.growth())));
+        parts.push_back(
+            fmt::format("{} ({} B)", region.items[index].name, withSign(*region.items[index].size.growth())));
     return "Largest changes: " + listed(parts);
 }
 
@@ -66,20 +67,28 @@ std::vector<std::string> notesOf(const Diff& diff)
         if (old.arch != now.arch)
             add(fmt::format("This compares {} with {}.", archLabel(old.arch), archLabel(now.arch)));
         if (old.toolkit != now.toolkit && old.toolkit != 0 && now.toolkit != 0)
-            add(fmt::format("The toolkit went from CUDA {} to {}.", releaseText(old.toolkit), releaseText(now.toolkit)));
+            add(fmt::format("The toolkit went from CUDA {} to {}.", releaseText(old.toolkit),
+                            releaseText(now.toolkit)));
     }
     const auto ofStrings = [](const ItemDiff& item) {
         return item.allocation != nullptr && item.allocation->origin == Origin::Strings;
     };
     for (const ModuleDiff& module : diff.modules)
         for (const RegionDiff& region : module.regions)
-            if (module.change == Change::Changed && region.items.size() <= 2 && std::ranges::any_of(region.items, ofStrings))
+            if (module.change == Change::Changed && region.items.size() <= 2 &&
+                std::ranges::any_of(region.items, ofStrings))
                 add("assert and __FILE__ store a source's path, so strings can change with the folder of the build.");
+    const auto scans = [](const SnapshotPtr& snapshot) {
+        return std::ranges::any_of(snapshot->modules, &Module::foundByScan);
+    };
+    if (scans(diff.before) != scans(diff.after))
+        add("Only one side has modules that a scan found. If the other was saved without a scan, pass --no-scan.");
     if (diff.uncompared > 0)
         add(fmt::format("Only one side knows {}, which {} not compared.", counted(diff.uncompared, "figure"),
                         diff.uncompared == 1 ? "is" : "are"));
     for (const auto& [snapshot, name] : {std::pair(&diff.before, &diff.beforeName), {&diff.after, &diff.afterName}})
-        if (std::ranges::any_of((*snapshot)->unread, [](const Unread& it) { return it.cause != Unread::Cause::Skipped; }))
+        if (std::ranges::any_of((*snapshot)->unread,
+                                [](const Unread& it) { return it.cause != Unread::Cause::Skipped; }))
             add(fmt::format("A part of {} has no map, so what it holds may be listed as having come or gone.", *name));
     return notes;
 }

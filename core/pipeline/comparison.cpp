@@ -98,7 +98,8 @@ std::vector<ComparisonRow> compareToolkits(Request request, std::vector<Installe
         if (!snapshot)
             break;
         // No toolkit had a say in binaries and logs, so one set of rows is all there is.
-        if (snapshot->toolkit.empty() && !snapshot->modules.empty())
+        // A saved report names the toolkit that once compiled it.
+        if ((snapshot->toolkit.empty() || snapshot->commands.empty()) && !snapshot->modules.empty())
             return rowsOf(*snapshot);
         std::ranges::move(rowsOf(*snapshot), std::back_inserter(rows));
         if (const Unread* failure = firstFailure(*snapshot); failure != nullptr && snapshot->modules.empty())

@@ -153,7 +153,7 @@ void run(Request& request, const Snapshot& snapshot, const Finding& finding, con
 {
     if (finding.remedy == Remedy::None)
         throw InputError("this cure takes a person to make");
-    if (snapshot.toolkit.empty())
+    if (snapshot.toolkit.empty() || snapshot.commands.empty())
         throw InputError("it needs the sources. Open the project or its .cu file");
     const auto scratch = Cache::scratchFolder();
     const std::string home = scratch->path().toStdString();

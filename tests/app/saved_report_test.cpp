@@ -136,6 +136,16 @@ TEST_CASE("a saved report's probe stays with its own modules among other inputs"
     CHECK(report.at("probe").at("modules").size() == 2);
 }
 
+TEST_CASE("a saved report is not taken for sources that can be compiled again")
+{
+    const std::string path = fixture("reports/format-1.json");
+    const Ran tried = runCuatlas({"try", path});
+    CHECK_THAT(tried.out + tried.err, mentions("it needs the sources"));
+    const std::string table = runCuatlas({"compare", path}).out;
+    CHECK_THAT(table, mentions("sm_80"));
+    CHECK(table.find(" sm_80 ") == table.rfind(" sm_80 "));
+}
+
 TEST_CASE("a newer or a damaged report is refused with its name and the cause")
 {
     const auto [pointer, value, cause] = GENERATE(table<std::string, std::string, std::string>({

@@ -115,4 +115,6 @@ TEST_CASE("the gauges follow the project's cuatlas.toml as it is written, mistyp
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(1)).center());
     CHECK(verdictComesToSay(driver, "1 byte over the budget"));
     CHECK(driver.selectedName() == "blur::tile");
+    driver.trigger("Use the Project's cuatlas.toml");
+    CHECK(verdictComesToSay(driver, "mistake in the budgets"));
 }

@@ -4,6 +4,7 @@
 #include "ui/widgets/look.h"
 
 #include <QGuiApplication>
+#include <QPixmapCache>
 
 namespace cuatlas {
 namespace {
@@ -11,6 +12,13 @@ namespace {
 QPixmap swatchOf(const Node& node)
 {
     const QRectF area(0, 0, 12, 12);
+    // Qt caches what it derives from a pixmap by its identity, so new ones on every paint would fill that cache.
+    const QString key = QString("cuatlas swatch %1 %2 %3")
+                            .arg(node.pastLimit > 0 ? -1 : int(node.category))
+                            .arg(int(Theme::current().isDark))
+                            .arg(qGuiApp->devicePixelRatio());
+    if (QPixmap painted; QPixmapCache::find(key, &painted))
+        return painted;
     QPixmap swatch((area.size() * qGuiApp->devicePixelRatio()).toSize());
     swatch.setDevicePixelRatio(qGuiApp->devicePixelRatio());
     swatch.fill(Qt::transparent);
@@ -20,6 +28,8 @@ QPixmap swatchOf(const Node& node)
         paintOverflow(painter, area);
     else
         paintCategory(painter, area, node.category, Theme::current(), 2);
+    painter.end();
+    QPixmapCache::insert(key, swatch);
     return swatch;
 }
 

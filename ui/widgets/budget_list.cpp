@@ -5,6 +5,7 @@
 #include "ui/widgets/look.h"
 #include "ui/widgets/sign_icon.h"
 
+#include <QAction>
 #include <QEvent>
 #include <QFileDialog>
 
@@ -26,9 +27,14 @@ BudgetList::BudgetList(View& view) : m_view(view)
     setSpacing(4);
     setIconSize({signIconSide, signIconSide});
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    connect(&view.document().budgets(), &Budgets::changed, this, &BudgetList::refresh);
+    Budgets& budgets = view.document().budgets();
+    connect(&budgets, &Budgets::changed, this, &BudgetList::refresh);
     connect(this, &QListWidget::itemClicked, this, &BudgetList::reveal);
     connect(this, &QListWidget::itemActivated, this, &BudgetList::reveal);
+    QAction* forget = addAction(tr("Use the Project's cuatlas.toml"), &budgets, [&budgets] { budgets.setFile({}); });
+    connect(&budgets, &Budgets::changed, forget,
+            [&budgets, forget] { forget->setEnabled(!budgets.chosenFile().empty()); });
+    setContextMenuPolicy(Qt::ActionsContextMenu);
     refresh();
 }
 
