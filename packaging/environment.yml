@@ -20,6 +20,7 @@ dependencies:
   - tomlplusplus
   - libzip
   - elfutils
+  - liblzma-devel
   - zlib
   - zstd
   - zstd-static
