@@ -18,6 +18,10 @@ add_compile_definitions(QT_NO_FOREACH)
 
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+    # Keeps fmt::format in <fmt/core.h>, which in older releases is far quicker to compile than <fmt/format.h>.
+    add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(PkgConfig REQUIRED)

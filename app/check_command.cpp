@@ -8,7 +8,7 @@
 #include "output.h"
 #include "probe_command.h"
 #include "progress.h"
-#include "ui/state/example.h"
+#include "subject.h"
 
 #include <QCoreApplication>
 
@@ -110,7 +110,7 @@ try {
     Request request = line.request();
     const ProbePtr probe = takeStoredProbe(line, request);
     if (line.has("example"))
-        request.paths.push_back(unpackExample(!request.settings.toolkit.empty() || !installedToolkits().empty()).path);
+        request.paths.push_back(examplePath(request));
     if (request.paths.empty() && request.texts.empty())
         throw CommandError("check needs a project folder or a file to map. See --help.");
     const BudgetFile budgets = budgetsOf(line, request);

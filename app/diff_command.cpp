@@ -7,8 +7,8 @@
 #include "output.h"
 #include "probe_command.h"
 #include "progress.h"
+#include "subject.h"
 #include "ui/export/diff_export.h"
-#include "ui/state/example.h"
 
 #include <array>
 #include <iostream>
@@ -45,7 +45,7 @@ int runDiff(int& argc, char** argv, const QStringList& words)
         throw CommandError("diff needs two inputs, OLD and NEW, of which one may be - or --example. See --help.");
     Request both = line.request();
     if (line.has("example"))
-        names.push_back(unpackExample(!both.settings.toolkit.empty() || !installedToolkits().empty()).path);
+        names.push_back(examplePath(both));
     both.paths.clear();
     const ProbePtr probe = takeStoredProbe(line, both);
 

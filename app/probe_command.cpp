@@ -11,7 +11,7 @@
 #include "interrupt.h"
 #include "output.h"
 #include "progress.h"
-#include "ui/state/example.h"
+#include "subject.h"
 
 #include <QCoreApplication>
 
@@ -95,7 +95,7 @@ int runProbeCommand(int& argc, char** argv, const QStringList& words)
     if (probe && (line.has("ssh") || line.has("device")))
         throw CommandError(probe->storedIn + " is a stored probe, so --ssh and --device have nothing to measure");
     if (line.has("example"))
-        request.paths.push_back(unpackExample(!request.settings.toolkit.empty() || !installedToolkits().empty()).path);
+        request.paths.push_back(examplePath(request));
     request.keepCubins = true;
 
     const bool hasInputs = !request.paths.empty() || !request.texts.empty();

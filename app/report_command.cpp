@@ -8,7 +8,7 @@
 #include "output.h"
 #include "probe_command.h"
 #include "progress.h"
-#include "ui/state/example.h"
+#include "subject.h"
 #include "watch.h"
 
 #include <iostream>
@@ -44,12 +44,8 @@ int runReport(int& argc, char** argv, const QStringList& words)
     Request request = line.request();
     const ProbePtr probe = takeStoredProbe(line, request);
     request.figuresOnly = options.format == Format::Text && !probe;
-    if (line.has("example")) {
-        const Example example = unpackExample(!request.settings.toolkit.empty() || !installedToolkits().empty());
-        request.paths.push_back(example.path);
-        if (!example.note.empty())
-            std::cerr << "cuatlas: " << example.note << '\n';
-    }
+    if (line.has("example"))
+        request.paths.push_back(examplePath(request));
     if (request.paths.empty() && request.texts.empty())
         throw CommandError(std::string("report needs a project folder or a file to map. ") +
                            (probe ? "To print a probe file alone, use cuatlas probe." : "See --help."));

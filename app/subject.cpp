@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 #include "core/report/text_report.h"
 #include "progress.h"
+#include "ui/state/example.h"
 
 #include <fmt/core.h>
 
@@ -34,9 +35,19 @@ void addMatches(const std::vector<Region>& regions, std::size_t module, const st
 
 } // namespace
 
+std::string examplePath(const Request& request)
+{
+    const Example example = unpackExample(!request.settings.toolkit.empty() || !installedToolkits().empty());
+    if (!example.note.empty())
+        std::cerr << "cuatlas: " << example.note << '\n';
+    return example.path;
+}
+
 Request requestOf(const CommandLine& line)
 {
     Request request = line.request();
+    if (line.has("example"))
+        request.paths.push_back(examplePath(request));
     if (request.paths.empty() && request.texts.empty())
         throw CommandError("name a project folder or a file to map. See --help.");
     return request;

@@ -6,7 +6,10 @@
 
 namespace cuatlas {
 
-/// Throws CommandError where the command line names nothing to map.
+/// Unpacks the example, and says on standard error where it has to be the prebuilt one.
+std::string examplePath(const Request& request);
+
+/// With the example where --example asks for it. Throws CommandError where the command line names nothing to map.
 Request requestOf(const CommandLine& line);
 
 /// Names on standard error what could not be read. Null where it was interrupted; throws where there is no map.

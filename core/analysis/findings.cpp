@@ -28,6 +28,7 @@ Candidates candidatesOf(const Snapshot& snapshot)
     for (std::size_t module = 0; module < snapshot.modules.size(); ++module) {
         findOverflows(snapshot, {module}, found);
         if (!linked[module]) {
+            findTableCopies(snapshot, module, found);
             findBankWaste(snapshot, module, found);
             findUndeclaredBytes(snapshot, module, found);
         }

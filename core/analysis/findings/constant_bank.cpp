@@ -1,4 +1,5 @@
 #include "core/analysis/findings/collector.h"
+#include "core/analysis/findings/table_copies.h"
 #include "core/analysis/verdict.h"
 #include "core/analysis/what_if.h"
 #include "core/model/labels.h"
@@ -13,41 +14,6 @@
 
 namespace cuatlas {
 namespace {
-
-/// The copies that one declaration has in a region.
-struct Declared {
-    std::vector<const Allocation*> copies;
-    Bytes size = 0;
-
-    const Allocation& first() const { return *copies.front(); }
-};
-
-/// The user's variables, largest first.
-std::vector<Declared> declarationsIn(const Region& region)
-{
-    std::map<std::tuple<std::string, std::string_view, int, Bytes>, std::size_t> indexOf;
-    std::map<std::string, std::size_t> bySpareName;
-    std::vector<Declared> all;
-    for (const Allocation& allocation : region.allocations) {
-        const Provenance& provenance = allocation.provenance();
-        std::size_t index = all.size();
-        if (allocation.kind == AllocationKind::Variable && allocation.origin == Origin::User) {
-            const auto key = std::tuple(demangled(allocation.symbol), std::string_view(provenance.file),
-                                        provenance.line, allocation.size);
-            index = indexOf.try_emplace(key, index).first->second;
-            all.resize(std::max(all.size(), index + 1));
-            bySpareName.emplace("spare copy of " + shortName(allocation.symbol), index);
-        } else if (const auto original = bySpareName.find(provenance.description); original != bySpareName.end()) {
-            index = original->second;
-        } else {
-            continue;
-        }
-        all[index].copies.push_back(&allocation);
-        all[index].size += allocation.size;
-    }
-    std::ranges::stable_sort(all, std::greater(), &Declared::size);
-    return all;
-}
 
 bool isUnread(const Allocation* variable)
 {
@@ -219,59 +185,6 @@ private:
     std::vector<Declared> m_declared;
 };
 
-std::string copiesText(const Declared& table)
-{
-    return fmt::format("{} is stored {} times, {} each", shortName(table.first().symbol), table.copies.size(),
-                       bytesText(table.first().size));
-}
-
-/// Tables of different names with the same initial value.
-void findEqualTables(const Snapshot& snapshot, std::size_t module, const Region& region, Candidates& found)
-{
-    std::map<std::pair<std::size_t, Bytes>, std::map<std::string, const Allocation*>> byContents;
-    for (const Allocation& table : region.allocations)
-        if (table.provenance().contents != 0 && table.origin == Origin::User)
-            byContents[{table.provenance().contents, table.size}].emplace(demangled(table.symbol), &table);
-    for (const auto& entry : byContents) {
-        if (entry.second.size() < 2)
-            continue;
-        const Bytes size = entry.first.second;
-        found.push_back({"equal-tables",
-                         Severity::Note,
-                         {module},
-                         region.role,
-                         size * (entry.second.size() - 1),
-                         entry.second.begin()->first,
-                         [&snapshot, size, tables = entry.second](Finding& finding) {
-                             for (const auto& table : tables)
-                                 addSubject(finding, *table.second);
-                             finding.message =
-                                 fmt::format("{} in {} start with the same {}.", someNames(finding.symbols),
-                                             placeLabel(snapshot, finding.place), bytesText(size));
-                             finding.cure = "If nothing writes to them, keep one and use it for all.";
-                         }});
-    }
-}
-
-void findCopiesInGlobalMemory(const Snapshot& snapshot, std::size_t module, const Region& region, Candidates& found)
-{
-    for (const Declared& table : declarationsIn(region))
-        if (table.copies.size() > 1 && table.first().size >= smallestHashedTable)
-            found.push_back({"duplicate-table",
-                             Severity::Note,
-                             {module},
-                             region.role,
-                             table.size - table.first().size,
-                             demangled(table.first().symbol),
-                             [&snapshot, table](Finding& finding) {
-                                 addSubject(finding, table.first());
-                                 finding.message = fmt::format("{}, in the global memory of {}.", copiesText(table),
-                                                               placeLabel(snapshot, finding.place));
-                                 finding.cure = "Unless each file needs its own, declare it extern in its header and "
-                                                "define it in one file.";
-                             }});
-}
-
 } // namespace
 
 void explainBankOverflow(const Snapshot& snapshot, Finding& finding)
@@ -314,11 +227,6 @@ void explainBankOverflow(const Snapshot& snapshot, Finding& finding)
 
 void findBankWaste(const Snapshot& snapshot, std::size_t module, Candidates& found)
 {
-    for (const Region& region : snapshot.modules[module].regions) {
-        findEqualTables(snapshot, module, region, found);
-        if (region.space == Space::Global)
-            findCopiesInGlobalMemory(snapshot, module, region, found);
-    }
     const Gauge gauge = constantGauge(snapshot, module);
     if (gauge.used.value_or(0) == 0)
         return;
