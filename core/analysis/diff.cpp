@@ -55,7 +55,9 @@ public:
             return;
         ModuleDiff module{.name = either.name,
                           .arch = either.arch,
-                          .change = !before ? Change::Came : !after ? Change::Went : Change::Changed,
+                          .change = !before  ? Change::Came
+                                    : !after ? Change::Went
+                                             : Change::Changed,
                           .before = before,
                           .after = after,
                           .partOfLink = partOfLink,
@@ -129,7 +131,9 @@ private:
             return before.function && after.function ? counted(delta) : delta;
         };
         FunctionDiff function{.isKernel = isKernel,
-                              .change = !before.function ? Change::Came : !after.function ? Change::Went : Change::Changed,
+                              .change = !before.function  ? Change::Came
+                                        : !after.function ? Change::Went
+                                                          : Change::Changed,
                               .before = before.function,
                               .after = after.function,
                               .registers = both(&Function::registers),
@@ -191,7 +195,8 @@ private:
             // Nobody budgets the compiler's own banks, which the lists of regions show.
             const bool isTheUsers = gauge.role == Role::User || gauge.role == Role::StaticShared;
             const bool isNewBank = !before && gauge.role == Role::User && gauge.used.value_or(0) > 0;
-            if (isOver != wasOver || ((isOver || (isTheUsers && !partOfLink)) && (change.free().differs() || isNewBank)))
+            if (isOver != wasOver ||
+                ((isOver || (isTheUsers && !partOfLink)) && (change.free().differs() || isNewBank)))
                 m_diff.headroom.push_back(change);
         }
     }

@@ -204,9 +204,11 @@ Counterparts matchModules(const Snapshot& before, const Snapshot& after)
         const Outline& it = at(isNew, index);
         return std::tuple(it.kind, it.name, it.contents);
     });
-    pairing.byKey([&](bool isNew, std::size_t index) { return std::pair(at(isNew, index).kind, at(isNew, index).contents); });
+    pairing.byKey(
+        [&](bool isNew, std::size_t index) { return std::pair(at(isNew, index).kind, at(isNew, index).contents); });
     pairByContents(pairing, old, now);
-    pairing.byKey([&](bool isNew, std::size_t index) { return std::pair(at(isNew, index).kind.first, at(isNew, index).name); });
+    pairing.byKey(
+        [&](bool isNew, std::size_t index) { return std::pair(at(isNew, index).kind.first, at(isNew, index).name); });
 
     // Two inputs of one module each are meant to be compared, however little they have in common.
     std::map<std::optional<Arch>, std::pair<std::vector<std::size_t>, std::vector<std::size_t>>> byArch;

@@ -30,7 +30,9 @@ std::string embeddedPtx(const CubinFile& file)
 Cubin readCubin(std::string_view bytes, std::optional<Arch> arch)
 {
     const CubinFile file(bytes);
-    Cubin cubin{.virtualArch = file.virtualArch(), .embeddedPtx = embeddedPtx(file), .hasDebugInfo = file.section(".debug_info") != nullptr};
+    Cubin cubin{.virtualArch = file.virtualArch(),
+                .embeddedPtx = embeddedPtx(file),
+                .hasDebugInfo = file.section(".debug_info") != nullptr};
     Module& module = cubin.code.module;
     module.arch = arch.value_or(file.arch());
     module.relocatable = file.relocatable();

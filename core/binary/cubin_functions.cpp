@@ -87,7 +87,8 @@ private:
         Launch launch;
         const ElfSection* records = m_cubin.section(".nv.info.", function);
         constexpr Bytes parameterRecord = 16;
-        launch.parameters.reserve(records != nullptr ? std::min<Bytes>(records->header.sh_size / parameterRecord, 64) : 0);
+        launch.parameters.reserve(records != nullptr ? std::min<Bytes>(records->header.sh_size / parameterRecord, 64)
+                                                     : 0);
         m_cubin.forEachAttribute(records, [&](Attribute attribute, ByteView value) {
             if (attribute == Attribute::ParameterBank) {
                 launch.prefix = value.at<std::uint16_t>(4);

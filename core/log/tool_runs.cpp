@@ -216,7 +216,9 @@ std::vector<ToolRun> splitIntoRuns(std::string_view log)
         if (lines[index].size() > longestName)
             continue;
         std::string line(trimmed(plainLine(lines[index])));
-        const auto goesOn = [&](std::string_view next) { return next.starts_with("    ") && line.size() + next.size() <= longestName && !parseToolMessage(next); };
+        const auto goesOn = [&](std::string_view next) {
+            return next.starts_with("    ") && line.size() + next.size() <= longestName && !parseToolMessage(next);
+        };
         constexpr int mostPieces = 100;
         for (int pieces = 1;
              pieces < mostPieces && index + 1 < lines.size() && isCutShort(line) && goesOn(lines[index + 1]); ++pieces)

@@ -16,10 +16,10 @@ bool isOfAName(char c)
 
 bool tellsNothing(std::string_view name)
 {
-    constexpr std::array<std::string_view, 23> common{
-        "thrust", "cub",   "cuda",     "std",   "cutlass",  "cute",   "bool",      "char",
-        "short",  "int",   "long",     "float", "double",   "signed", "unsigned",  "const",
-        "void",   "true",  "false",    "lambda", "anonymous", "namespace", "volatile"};
+    constexpr std::array<std::string_view, 23> common{"thrust", "cub",    "cuda",      "std",       "cutlass", "cute",
+                                                      "bool",   "char",   "short",     "int",       "long",    "float",
+                                                      "double", "signed", "unsigned",  "const",     "void",    "true",
+                                                      "false",  "lambda", "anonymous", "namespace", "volatile"};
     // What starts with "::" is a member of a template that came before.
     return name.front() == ':' || (name.front() >= '0' && name.front() <= '9') || name.starts_with("__") ||
            std::ranges::find(common, name.substr(0, name.find(':'))) != common.end();

@@ -30,7 +30,7 @@ ToolkitVersion releaseIn(std::string_view text)
 
 class Parser {
 public:
-    explicit Parser(std::string_view text) : m_tokens(text) 
+    explicit Parser(std::string_view text) : m_tokens(text)
     {
         m_ptx.toolkit = releaseIn(text);
         for (const char* token : {"{", "}", "call", ".shared", ".const", ".global", ".callprototype", ".loc"})

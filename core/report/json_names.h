@@ -45,7 +45,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Origin, {{Origin::User, "user"},
                                       {Origin::Toolchain, "toolchain"}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Linkage, {{Linkage::Unknown, "unknown"},
-{Linkage::External, "external"}, {Linkage::Internal, "internal"}, {Linkage::Weak, "weak"}})
+                                       {Linkage::External, "external"},
+                                       {Linkage::Internal, "internal"},
+                                       {Linkage::Weak, "weak"}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Severity,
                              {{Severity::Note, "note"}, {Severity::Warning, "warning"}, {Severity::Error, "error"}})

@@ -64,7 +64,8 @@ void requireSound(const Region& region, bool ofFunction)
     const bool isModules = region.role == Role::User || region.space == Space::Global;
     const bool isFunctions = region.role == Role::Parameters || region.role == Role::StaticShared;
     require(ofFunction ? !isModules : !isFunctions, ofFunction ? "it belongs to a module" : "it belongs to a kernel");
-    require(region.bank.has_value() == (region.space == Space::Constant), "only a constant bank has a number, and each has");
+    require(region.bank.has_value() == (region.space == Space::Constant),
+            "only a constant bank has a number, and each has");
     require(region.limit || (!isFunctions && region.role != Role::User), "it has no limit");
     require(!region.limit || region.space != Space::Global, "global memory has no limit");
     require(!region.limit || *region.limit > region.reserved(), "its limit leaves no room");

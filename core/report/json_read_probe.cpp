@@ -84,8 +84,9 @@ DriverModule driverModuleFrom(const Fields& fields, const Module& module, const 
 
 DeviceProbe deviceFrom(const Fields& fields)
 {
-    DeviceProbe device{.device = {fields.get<int>("ordinal"), fields.need<std::string>("device"), fields.need<Arch>("arch")},
-                       .problems = fields.list<std::string>("warnings")};
+    DeviceProbe device{
+        .device = {fields.get<int>("ordinal"), fields.need<std::string>("device"), fields.need<Arch>("arch")},
+        .problems = fields.list<std::string>("warnings")};
     if (fields.find("limits") == nullptr)
         throw InputError("\"limits\" is missing");
     device.limits = limitsFrom(*fields.find("limits"));

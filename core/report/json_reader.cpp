@@ -52,7 +52,8 @@ public:
         const std::string_view words = after(error.what(), "] ");
         if (contains(words, "unexpected end of input") || contains(words, "missing closing quote"))
             damaged("it is cut short");
-        damaged(fmt::format("it is not JSON ({})", words.substr(0, std::min(words.find("; last read"), std::size_t(160)))));
+        damaged(
+            fmt::format("it is not JSON ({})", words.substr(0, std::min(words.find("; last read"), std::size_t(160)))));
     }
 
     const Json& document() const { return m_document; }
@@ -75,7 +76,8 @@ private:
     Json& place(Json value)
     {
         if (++m_values > mostReportValues)
-            throw InputError(fmt::format("a part of the saved report has more than {} values", grouped(mostReportValues)));
+            throw InputError(
+                fmt::format("a part of the saved report has more than {} values", grouped(mostReportValues)));
         if (m_open.empty())
             return m_document = std::move(value);
         return m_open.back()->is_array() ? m_open.back()->emplace_back(std::move(value)) : *m_member = std::move(value);
@@ -204,8 +206,9 @@ bool looksLikeJsonReport(std::string_view start)
         return false;
     // A tool such as jq may have put the members into another order.
     const std::string_view first = trimmed(start.substr(1));
-    return std::ranges::any_of(std::array{"format", "toolkit", "modules", "findings", "probe", "unread", "notes", "$schema"},
-                               [&](const char* key) { return first.starts_with(fmt::format("\"{}\"", key)); });
+    return std::ranges::any_of(
+        std::array{"format", "toolkit", "modules", "findings", "probe", "unread", "notes", "$schema"},
+        [&](const char* key) { return first.starts_with(fmt::format("\"{}\"", key)); });
 }
 
 void requireReportSize(Bytes size)

@@ -26,9 +26,9 @@ TEST_CASE("what-if, try and compare work on a source that does not fit", "[expla
 TEST_CASE("a wrong what-if is refused with its cause", "[explain]")
 {
     using Row = std::tuple<const char*, const char*, const char*>;
-    const auto [option, value, cause] = GENERATE(
-        Row{"--move", "nothing", "no variable named nothing"}, Row{"--resize", "lens=-4", "NAME=BYTES"},
-        Row{"--add", "more", "NAME=BYTES"}, Row{"--retype", "lens=quad", "NAME=TYPE"});
+    const auto [option, value, cause] =
+        GENERATE(Row{"--move", "nothing", "no variable named nothing"}, Row{"--resize", "lens=-4", "NAME=BYTES"},
+                 Row{"--add", "more", "NAME=BYTES"}, Row{"--retype", "lens=quad", "NAME=TYPE"});
     const Ran ran = run({program, "what-if", option, value, fixture("binaries/whole.so")});
     CHECK(ran.status == 2);
     CHECK(ran.out.empty());

@@ -59,10 +59,11 @@ private:
         // A window stays open until timeout ends it.
         const bool window = contains(line, "# the window");
         constexpr int timedOut = 124;
-        const Ran ran = run({"bash", "-o", "pipefail", "-c",
-                             "export PATH=$PWD/build/bin:$PATH XDG_CONFIG_HOME=$PWD/config QT_QPA_PLATFORM=offscreen; " +
-                                 std::string(window ? "timeout 3 " : "") + line},
-                            m_temp.path());
+        const Ran ran =
+            run({"bash", "-o", "pipefail", "-c",
+                 "export PATH=$PWD/build/bin:$PATH XDG_CONFIG_HOME=$PWD/config QT_QPA_PLATFORM=offscreen; " +
+                     std::string(window ? "timeout 3 " : "") + line},
+                m_temp.path());
         INFO(ran.out + ran.err);
         if (line.ends_with("# fails"))
             CHECK(ran.status != 0);
@@ -111,7 +112,8 @@ TEST_CASE("the manual's links lead somewhere, and the README lists each page", "
     const std::regex link(R"(\]\(([^)#:]*)(#([^)]*))?\))");
     for (const fs::path& page : pages()) {
         const std::string text = contentsOf(page);
-        for (auto match = std::sregex_iterator(text.begin(), text.end(), link); match != std::sregex_iterator(); ++match) {
+        for (auto match = std::sregex_iterator(text.begin(), text.end(), link); match != std::sregex_iterator();
+             ++match) {
             INFO(page.string() + ": " + match->str());
             const fs::path target = match->str(1).empty() ? page : page.parent_path() / match->str(1);
             REQUIRE(fs::exists(target));

@@ -47,7 +47,8 @@ inline Snapshot libraryOfKernels(std::size_t count, std::size_t perModule = 50)
              .registers = int(16 + index % 48),
              .stack = 0,
              .codeBytes = 128 * (1 + index * 7919 % 97),
-             .regions = {parameterBank(384, 352, 4096, std::move(parameters)), sharedMemory(index % 300 * 128, 0, 49152)}});
+             .regions = {parameterBank(384, 352, 4096, std::move(parameters)),
+                         sharedMemory(index % 300 * 128, 0, 49152)}});
     }
     return snapshot;
 }

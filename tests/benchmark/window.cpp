@@ -71,7 +71,9 @@ private:
     /// Until the map has come, and the other threads have been idle for a moment.
     void settle()
     {
-        const auto ofOthers = [] { return millisecondsOn(CLOCK_PROCESS_CPUTIME_ID) - millisecondsOn(CLOCK_THREAD_CPUTIME_ID); };
+        const auto ofOthers = [] {
+            return millisecondsOn(CLOCK_PROCESS_CPUTIME_ID) - millisecondsOn(CLOCK_THREAD_CPUTIME_ID);
+        };
         for (double before = -1; ofOthers() - before > 0.2 || !m_view.map() || m_view.map()->spec != m_view.spec();) {
             before = ofOthers();
             QTest::qSleep(60);

@@ -179,8 +179,9 @@ bool runProbe(std::string_view bytes)
 const std::vector<FuzzTarget>& fuzzTargets()
 {
     static const std::vector<FuzzTarget> targets{
-        {"elf", runElf}, {"archive", runArchive}, {"fatbin", runFatbin}, {"cubin", runCubin}, {"ptx", runPtx},
-        {"log", runLog}, {"name", runName},       {"probe", runProbe},   {"report", runReport}, {"budget", runBudget}, {"scan", runScan},   {"wheel", runWheel},
+        {"elf", runElf},       {"archive", runArchive}, {"fatbin", runFatbin}, {"cubin", runCubin},
+        {"ptx", runPtx},       {"log", runLog},         {"name", runName},     {"probe", runProbe},
+        {"report", runReport}, {"budget", runBudget},   {"scan", runScan},     {"wheel", runWheel},
     };
     return targets;
 }

@@ -155,7 +155,8 @@ void addProbe(QVBoxLayout* column, const Snapshot& snapshot)
     QWidget* limits = factTable("Limits of this device", limitFacts(device.limits));
     if (device.cache) {
         if (hasCurves(device))
-        column->addWidget(new SideBySide(latencyChart(*device.curves, *device.cache), divergenceChart(*device.curves)));
+            column->addWidget(
+                new SideBySide(latencyChart(*device.curves, *device.cache), divergenceChart(*device.curves)));
         column->addWidget(
             new SideBySide(limits, factTable("Constant cache", cacheFacts(*device.cache, *device.curves))));
     } else {

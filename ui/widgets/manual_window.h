@@ -12,8 +12,8 @@ class ManualPage;
 class ManualWindow : public QDialog {
     Q_OBJECT
 public:
-    /// Raises the one manual of `origin`'s window. `link` is a page of docs, such as "memory.md#stack". What follows the
-    /// # is a heading, or else words to look for.
+    /// Raises the one manual of `origin`'s window. `link` is a page of docs, such as "memory.md#stack". What follows
+    /// the # is a heading, or else words to look for.
     static void openAt(QWidget* origin, const QString& link);
 
 private:
