@@ -3,8 +3,8 @@
 
 # shellcheck disable=SC2034 # Used by the scripts that source this one.
 build_packages=(g++ make cmake ninja-build pkgconf libfmt-dev nlohmann-json3-dev libzstd-dev liblz4-dev libdw-dev libgl-dev
-    libtomlplusplus-dev libzip-dev libiberty-dev qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins
-    fonts-dejavu-core)
+    libtomlplusplus-dev libzip-dev libiberty-dev qt6-base-dev libqt6opengl6-dev qt6-charts-dev qt6-svg-dev
+    qt6-qpa-plugins fonts-dejavu-core)
 # shellcheck disable=SC2034
 test_packages=(catch2 patch binutils openssh-client libwrap0 python3-jsonschema)
 
@@ -31,9 +31,11 @@ install_packages() {
         say "This system has no apt. Install the equivalents of these yourself: $*"
         return
     fi
-    local package absent=()
+    local package present absent=()
+    # What is a package in one release can be a name that another package provides in the next.
+    present=$(dpkg-query -W -f='${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed ' | tr -s ' ,' '\n')
     for package in "$@"; do
-        [ "$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || absent+=("$package")
+        grep -qxF "$package" <<<"$present" || absent+=("$package")
     done
     [ ${#absent[@]} -gt 0 ] || return 0
     say "Installing with apt$([ "$(id -u)" -eq 0 ] || echo ", through sudo"): ${absent[*]}"
