@@ -16,8 +16,7 @@ std::string usedBytesText(const Gauge& gauge)
 
 std::string unmappedText(const Snapshot& snapshot)
 {
-    const auto count = std::ranges::count_if(
-        snapshot.unread, [](const Unread& unread) { return unread.cause != Unread::Cause::Skipped; });
+    const auto count = std::ranges::count_if(snapshot.unread, &Unread::isLoss);
     return count == 0 ? "" : counted(std::uint64_t(count), "input") + " not mapped";
 }
 

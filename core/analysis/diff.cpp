@@ -143,7 +143,7 @@ private:
                               .regions = diffRegions(before, after)};
         if (function.change == Change::Changed && function.regions.empty() && !function.registers.differs() &&
             !function.stack.differs() && !function.spills.differs() && !function.code.differs() &&
-            !function.stackBoundChanged())
+            !function.stackBoundChanged() && !function.isOtherInstance())
             return;
         function.name = shortName(function.either().symbol);
         module.functions.push_back(std::move(function));
@@ -195,8 +195,9 @@ private:
             // Nobody budgets the compiler's own banks, which the lists of regions show.
             const bool isTheUsers = gauge.role == Role::User || gauge.role == Role::StaticShared;
             const bool isNewBank = !before && gauge.role == Role::User && gauge.used.value_or(0) > 0;
+            const bool isNewAndTight = !before && gauge.fit() == Fit::NearlyFull;
             if (isOver != wasOver ||
-                ((isOver || (isTheUsers && !partOfLink)) && (change.free().differs() || isNewBank)))
+                ((isOver || (isTheUsers && !partOfLink)) && (change.free().differs() || isNewBank || isNewAndTight)))
                 m_diff.headroom.push_back(change);
         }
     }
@@ -205,6 +206,17 @@ private:
 };
 
 } // namespace
+
+bool FunctionDiff::isOtherInstance() const
+{
+    if (before == nullptr || after == nullptr || before->symbol == after->symbol)
+        return false;
+    const auto withoutParameters = [](const Function& function) {
+        const std::string whole = stableName(function.symbol);
+        return whole.substr(0, whole.rfind(">(") + 1);
+    };
+    return withoutParameters(*before) != withoutParameters(*after);
+}
 
 Delta HeadroomChange::free() const
 {
@@ -232,8 +244,9 @@ Diff diffOf(SnapshotPtr before, SnapshotPtr after, std::string beforeName, std::
     std::ranges::stable_sort(diff.headroom, std::greater(), [&](const HeadroomChange& change) {
         const std::int64_t growth = change.free().growth().value_or(0);
         return std::tuple(change.after.fit() == Fit::Over, change.before && change.before->fit() == Fit::Over,
-                          change.after.role == Role::User, !diff.after->modules[change.after.place.module].relocatable,
-                          growth < 0, std::abs(growth), change.after.fullness());
+                          change.after.fit() == Fit::NearlyFull && growth <= 0, change.after.role == Role::User,
+                          !diff.after->modules[change.after.place.module].relocatable, growth < 0, std::abs(growth),
+                          change.after.fullness());
     });
     return diff;
 }

@@ -64,6 +64,8 @@ struct FunctionDiff {
     const Function& either() const { return after != nullptr ? *after : *before; }
     /// An unbounded stack has no figure, so `stack` misses it.
     bool stackBoundChanged() const { return before && after && before->stackUnbounded != after->stackUnbounded; }
+    /// The two are one template with different arguments.
+    bool isOtherInstance() const;
 };
 
 struct ModuleDiff {
@@ -100,7 +102,7 @@ struct Diff {
     std::string beforeName;
     std::string afterName;
 
-    /// The gravest first: what is past its limit, then the __constant__ banks, each by the size of the change.
+    /// The gravest first: what is past its limit or has come near it, then the __constant__ banks, each by its change.
     std::vector<HeadroomChange> headroom;
     /// Only those that differ, in the new map's order and then the old one's.
     std::vector<ModuleDiff> modules;

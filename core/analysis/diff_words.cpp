@@ -2,11 +2,13 @@
 
 #include "core/analysis/verdict.h"
 #include "core/model/labels.h"
+#include "core/model/symbols.h"
 #include "core/model/text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace cuatlas {
 namespace {
@@ -15,7 +17,9 @@ std::string headlineOf(const HeadroomChange& change)
 {
     const bool isOver = change.after.fit() == Fit::Over;
     const bool wasOver = change.before && change.before->fit() == Fit::Over;
-    std::string what = !change.before ? "A new module" : "Headroom is not comparable";
+    std::string what = change.before               ? "Headroom is not comparable"
+                       : change.after.place.kernel ? "A new kernel"
+                                                   : "A new module";
     if (const std::optional<std::int64_t> growth = change.free().growth())
         what = fmt::format("Headroom {} by {}", *growth < 0 ? "fell" : "rose", bytesText(Bytes(std::abs(*growth))));
     if (isOver == wasOver)
@@ -52,6 +56,35 @@ std::string largestChanges(const RegionDiff& region)
     return "Largest changes: " + listed(parts);
 }
 
+bool isPartlyUnread(const SnapshotPtr& snapshot)
+{
+    return std::ranges::any_of(snapshot->unread, &Unread::isLoss);
+}
+
+/// It has no gauge, and is as grave as one that is nearly full.
+std::string newRecursionText(const Diff& diff)
+{
+    for (const ModuleDiff& module : diff.modules)
+        for (const FunctionDiff& it : module.functions)
+            if (it.isKernel && it.after != nullptr && it.after->stackUnbounded &&
+                (it.before == nullptr || !it.before->stackUnbounded))
+                return fmt::format(". The stack of {} is now unbounded", it.name);
+    return {};
+}
+
+void addInstanceNote(const Diff& diff, std::vector<std::string>& notes)
+{
+    std::set<std::string> pairs;
+    for (const ModuleDiff& module : diff.modules)
+        for (const FunctionDiff& function : module.functions)
+            if (function.isOtherInstance())
+                pairs.insert(fmt::format("{} is compared with {}", function.name, shortName(function.before->symbol)));
+    if (!pairs.empty())
+        notes.push_back(
+            fmt::format("{}, whose place it took{}.", *pairs.begin(),
+                        pairs.size() > 1 ? fmt::format("; so are {} more", grouped(pairs.size() - 1)) : ""));
+}
+
 std::vector<std::string> notesOf(const Diff& diff)
 {
     std::vector<std::string> notes;
@@ -83,12 +116,12 @@ std::vector<std::string> notesOf(const Diff& diff)
     };
     if (scans(diff.before) != scans(diff.after))
         add("Only one side has modules that a scan found. If the other was saved without a scan, pass --no-scan.");
+    addInstanceNote(diff, notes);
     if (diff.uncompared > 0)
         add(fmt::format("Only one side knows {}, which {} not compared.", counted(diff.uncompared, "figure"),
                         diff.uncompared == 1 ? "is" : "are"));
     for (const auto& [snapshot, name] : {std::pair(&diff.before, &diff.beforeName), {&diff.after, &diff.afterName}})
-        if (std::ranges::any_of((*snapshot)->unread,
-                                [](const Unread& it) { return it.cause != Unread::Cause::Skipped; }))
+        if (isPartlyUnread(*snapshot))
             add(fmt::format("A part of {} has no map, so what it holds may be listed as having come or gone.", *name));
     return notes;
 }
@@ -136,7 +169,9 @@ DiffSummary summaryOf(const Diff& diff)
     summary.fit = verdict.fit;
     summary.scope = verdict.scope;
     if (diff.headroom.empty()) {
-        const std::string_view same = diff.uncompared > 0 ? "No difference in what both sides know" : "No difference";
+        const std::string_view same = diff.uncompared > 0 || isPartlyUnread(diff.before) || isPartlyUnread(diff.after)
+                                          ? "No difference in what both sides know"
+                                          : "No difference";
         summary.headline = fmt::format("{}: {}", diff.empty() ? same : "Headroom is unchanged", gauge->text());
     } else {
         const HeadroomChange& first = diff.headroom.front();
@@ -144,6 +179,7 @@ DiffSummary summaryOf(const Diff& diff)
         if (first.before)
             summary.scope += ". Before: " + first.before->text();
     }
+    summary.headline += newRecursionText(diff);
     if (const RegionDiff* region = regionDiffOf(diff, *gauge))
         summary.responsible = largestChanges(*region);
     return summary;

@@ -181,6 +181,13 @@ Counterparts matchFunctions(const std::vector<Function>& before, const std::vect
             return contains(name, "…") ? stableName(at(isNew, index).symbol) : name;
         },
         true);
+    // A tile size is often a template argument, and its growth is what a diff is for.
+    pairing.byKey(
+        [&](bool isNew, std::size_t index) {
+            const std::string name = shortName(at(isNew, index).symbol);
+            return name.substr(0, name.find('<'));
+        },
+        true);
     return pairing.counterparts();
 }
 

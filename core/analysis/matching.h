@@ -12,7 +12,7 @@ std::string stableName(std::string_view symbol);
 /// For each item of the new list, the index of its counterpart in the old one.
 using Counterparts = std::vector<std::optional<std::size_t>>;
 
-/// By name, and where a function's parameters have changed, by its name without them.
+/// By name, and where a function's parameters or a template's one instance have changed, by its name without them.
 Counterparts matchFunctions(const std::vector<Function>& before, const std::vector<Function>& after);
 
 /// By name and by contents, since files are renamed and a library numbers its modules. Only modules of one

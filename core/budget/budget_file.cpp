@@ -16,6 +16,8 @@ namespace cuatlas {
 namespace {
 
 constexpr int budgetFormat = 1;
+/// __CUDA_ARCH__ says 800 for sm_80, and so do some people.
+constexpr int firstUnlikelyArch = 300;
 constexpr std::uint64_t largestAmount = std::uint64_t(1) << 42;
 
 const std::map<std::string, Rule, std::less<>>& rulesByKey()
@@ -177,7 +179,8 @@ private:
                 pattern.text = std::to_string(item.as_integer()->get());
             pattern.excludes = pattern.text.starts_with('!');
             pattern.text.erase(0, pattern.excludes ? 1 : 0);
-            if (const std::optional<Arch> arch = Arch::parse(pattern.text); arch && key == "arch")
+            if (const std::optional<Arch> arch = Arch::parse(pattern.text);
+                arch && key == "arch" && arch->number < firstUnlikelyArch)
                 pattern.text = arch->name();
             else if (key == "arch" && pattern.text.find_first_of("*?") == std::string::npos)
                 return fail(item, R"(write an architecture like "sm_80", "sm_90a" or "sm_8*")");

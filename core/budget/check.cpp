@@ -69,6 +69,15 @@ Bytes mostOf(const Rule& rule, Bytes limit, Bytes before)
     return rule.isShare ? limit * (wholeShare - rule.amount) / wholeShare : limit - std::min(limit, rule.amount);
 }
 
+/// What an object's kernel declares itself can be seen to grow, though its link may add more.
+Reading readingFor(const Rule& rule, const Snapshot& snapshot, const Place& place)
+{
+    Reading reading = readingOf(snapshot, place, rule.measure);
+    if (rule.growth && rule.measure == Measure::Shared && reading.limit > 0)
+        reading.value = reading.atLeast;
+    return reading;
+}
+
 std::vector<Breach> joinArchitectures(const Snapshot& snapshot, const std::vector<Breach>& breaches)
 {
     std::map<std::tuple<Bytes, Bytes, Bytes, std::string_view, std::string_view>, std::size_t> first;
@@ -90,7 +99,7 @@ std::vector<Breach> joinArchitectures(const Snapshot& snapshot, const std::vecto
 class Checker {
 public:
     Checker(const Snapshot& snapshot, const BudgetFile& file, const CheckOptions& options)
-        : m_snapshot(snapshot), m_options(options), m_result{.budgetFile = file.path}
+        : m_snapshot(snapshot), m_options(options), m_pending(pendingLinks(snapshot)), m_result{.budgetFile = file.path}
     {
         if (options.baseline && file.needsBaseline())
             m_baseline.emplace(*options.baseline, snapshot);
@@ -118,6 +127,13 @@ public:
         m_limits += finding.count;
     }
 
+    void addPendingLinks()
+    {
+        for (const PendingLink& link : m_pending)
+            if (link.constants > constantBankLimit)
+                addDoubt(link, "constant-overflow", "the limit", 0);
+    }
+
     void addBudget(const Budget& budget)
     {
         const Selection selection = select(m_snapshot, budget, m_options.onlyArchs);
@@ -125,6 +141,8 @@ public:
         const bool partial = std::ranges::any_of(m_snapshot.modules, &Module::partial);
         for (const BudgetMistake& mistake : selection.mistakes)
             addAt(mistake.line, partial ? Kind::Unchecked : Kind::Mistake, "budget-file", mistake.message);
+        for (const BudgetMistake& remark : selection.passedOver)
+            addAt(remark.line, Kind::Remark, "budget-file", remark.message);
         for (const Rule& rule : budget.rules) {
             if (rule.growth && !m_baseline)
                 addAt(rule.line, Kind::Mistake, rule.key,
@@ -144,8 +162,7 @@ public:
         const auto any = [&](Kind kind) {
             return std::ranges::count(m_result.diagnostics, kind, &Diagnostic::kind) > 0;
         };
-        const bool unread =
-            std::ranges::any_of(m_snapshot.unread, [](const Unread& it) { return it.cause != Unread::Cause::Skipped; });
+        const bool unread = std::ranges::any_of(m_snapshot.unread, &Unread::isLoss);
         std::vector<std::string> past;
         if (m_limits > 0)
             past.push_back(counted(m_limits, "limit") + " of the hardware");
@@ -153,7 +170,7 @@ public:
             past.push_back(fmt::format("{} of {}", grouped(m_broken), counted(rules, "budget")));
         const std::string_view doubt = unread                                 ? "a part of the input has no map"
                                        : any(Kind::Mistake)                   ? "the budget file has a mistake"
-                                       : any(Kind::Unchecked) && past.empty() ? "a budget could not be checked"
+                                       : any(Kind::Unchecked) && past.empty() ? "a figure is not known"
                                                                               : "";
         m_result.outcome = !doubt.empty() ? Outcome::Undecided : past.empty() ? Outcome::Within : Outcome::Past;
         if (!past.empty())
@@ -177,6 +194,31 @@ private:
                                         .place = place});
     }
 
+    void addDoubt(const PendingLink& link, std::string id, std::string_view bound, int budgetLine)
+    {
+        const Module& first = m_snapshot.modules[link.modules.front()];
+        addAt(budgetLine, Kind::Unchecked, std::move(id),
+              fmt::format("{} for {} have {} of __constant__ memory together, which is past {} if they are linked; "
+                          "--link checks that",
+                          counted(link.modules.size(), "relocatable object"), archLabel(first.arch),
+                          bytesText(link.constants), bound),
+              Place{link.modules.front()});
+        if (budgetLine == 0)
+            m_result.diagnostics.back().file = first.input.empty() ? first.name : first.input;
+    }
+
+    /// Headroom is what the linked bank will have, so objects that each have enough prove nothing.
+    void doubtHeadroom(const Rule& rule, const Selection& selection)
+    {
+        std::set<std::size_t> selected;
+        for (const Place& place : selection.modules)
+            selected.insert(place.module);
+        for (const PendingLink& link : m_pending)
+            if (link.constants > mostOf(rule, constantBankLimit, 0) &&
+                std::ranges::any_of(link.modules, [&](std::size_t module) { return selected.contains(module); }))
+                addDoubt(link, rule.key, rule.key, rule.line);
+    }
+
     void mark(const Place& place, const Rule& rule, const Reading& reading, Bytes most)
     {
         if (rule.measure == Measure::Global || roleOf(rule.measure) == Role::Stack)
@@ -196,7 +238,7 @@ private:
             std::ranges::copy_if(selection.modules, std::back_inserter(unknown),
                                  [&](const Place& place) { return m_snapshot.modules[place.module].partial; });
         for (const Place& place : isOfKernel(rule.measure) ? selection.kernels : selection.modules) {
-            Breach breach{place, readingOf(m_snapshot, place, rule.measure)};
+            Breach breach{place, readingFor(rule, m_snapshot, place)};
             const Reading& reading = breach.reading;
             if (rule.growth && !m_baseline->covers(place.module)) {
                 uncovered.insert(archLabel(m_snapshot.modules[place.module].arch));
@@ -205,7 +247,7 @@ private:
             if (rule.growth) {
                 breach.before = m_baseline->find(place);
                 const Reading before =
-                    breach.before ? readingOf(*m_options.baseline, *breach.before, rule.measure) : Reading{0};
+                    breach.before ? readingFor(rule, *m_options.baseline, *breach.before) : Reading{0};
                 // A new kernel has not grown, and neither has a stack that had no bound before.
                 if ((!breach.before && place.kernel) || before.unbounded)
                     continue;
@@ -224,13 +266,19 @@ private:
                 unknown.push_back(place);
         }
         addBreaches(rule, joinArchitectures(m_snapshot, breaches));
+        if (rule.measure == Measure::Headroom && breaches.empty())
+            doubtHeadroom(rule, selection);
         if (!unknown.empty())
-            addAt(rule.line, Kind::Unchecked, rule.key,
-                  fmt::format("{} cannot be checked for {}{}: the figure is not known{}", rule.key,
-                              placeLabel(m_snapshot, unknown.front()),
-                              unknown.size() > 1 ? fmt::format(" and {} more", grouped(unknown.size() - 1)) : "",
-                              rule.growth ? " in both maps" : ""),
-                  unknown.front());
+            addAt(
+                rule.line, Kind::Unchecked, rule.key,
+                fmt::format("{} cannot be checked for {}{}: the figure is not known{}", rule.key,
+                            placeLabel(m_snapshot, unknown.front()),
+                            unknown.size() > 1 ? fmt::format(" and {} more", grouped(unknown.size() - 1)) : "",
+                            rule.growth ? " in both maps"
+                            : m_snapshot.modules[unknown.front().module].relocatable && rule.measure != Measure::Spills
+                                ? " before the device link, which --link makes"
+                                : ""),
+                unknown.front());
         if (!uncovered.empty())
             addAt(rule.line, Kind::Unchecked, rule.key,
                   fmt::format("{} cannot be checked for {}, which the baseline lacks", rule.key,
@@ -257,6 +305,7 @@ private:
 
     const Snapshot& m_snapshot;
     const CheckOptions& m_options;
+    std::vector<PendingLink> m_pending;
     std::optional<Baseline> m_baseline;
     CheckResult m_result;
     std::size_t m_limits = 0;
@@ -278,6 +327,7 @@ CheckResult check(const Snapshot& snapshot, const std::vector<Finding>& findings
     for (const Finding& finding : findings)
         if (finding.severity == Severity::Error)
             checker.addLimit(finding);
+    checker.addPendingLinks();
     for (const Budget& budget : file.budgets)
         checker.addBudget(budget);
     return checker.finish(file.ruleCount());

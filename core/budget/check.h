@@ -17,7 +17,7 @@ struct Diagnostic {
         Breach,
         /// In the budget file.
         Mistake,
-        /// A budget is about a figure that the map does not know.
+        /// A limit or a budget is about a figure that the map does not know.
         Unchecked,
         /// Worth knowing, and no reason to fail.
         Remark,

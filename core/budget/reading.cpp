@@ -128,7 +128,9 @@ Reading readingOf(const Snapshot& snapshot, const Place& place, Measure measure)
             findRegion(place.kernel ? module.kernels[*place.kernel].regions : module.regions, roleOf(measure));
         if (region == nullptr)
             return {};
-        return {.value = region->used - region->reserved(),
+        const Bytes used = region->used - region->reserved();
+        return {.value = region->certainty == Certainty::AtLeast ? std::nullopt : std::optional(used),
+                .atLeast = used,
                 .limit = region->limit.value_or(region->used) - region->reserved(),
                 .reserved = region->reserved()};
     }
@@ -141,6 +143,24 @@ Reading readingOf(const Snapshot& snapshot, const Place& place, Measure measure)
         return {.value = *kernel.spillStores + kernel.spillLoads.value_or(0)};
     // Only ptxas says what it spills, but it spills to the stack.
     return {.value = kernel.stack == 0U ? kernel.stack : std::nullopt};
+}
+
+std::vector<PendingLink> pendingLinks(const Snapshot& snapshot)
+{
+    const std::vector<bool> linked = wentIntoALink(snapshot.modules);
+    std::map<std::optional<Arch>, PendingLink> byArch;
+    for (std::size_t index = 0; index < linked.size(); ++index) {
+        const Module& module = snapshot.modules[index];
+        if (linked[index] || !isLinkInput(module) || module.userBank() == nullptr)
+            continue;
+        byArch[module.arch].modules.push_back(index);
+        byArch[module.arch].constants += module.userBank()->used;
+    }
+    std::vector<PendingLink> links;
+    for (auto& [arch, link] : byArch)
+        if (link.modules.size() > 1)
+            links.push_back(std::move(link));
+    return links;
 }
 
 Diagnostic describe(const Snapshot& snapshot, const Snapshot* baseline, const Rule& rule, const Breach& breach)

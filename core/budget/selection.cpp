@@ -120,12 +120,19 @@ Selection select(const Snapshot& snapshot, const Budget& budget, const std::vect
 
     if (budget.optional)
         return selection;
-    if (onlyArchs.empty())
-        archs.addMistakes(selection.mistakes, "architecture");
+    archs.addMistakes(onlyArchs.empty() ? selection.mistakes : selection.passedOver, "architecture");
     if (anyArch)
         modules.addMistakes(selection.mistakes, "module");
     if (!selection.modules.empty())
         kernels.addMistakes(selection.mistakes, "kernel");
+
+    // Exclusions can leave nothing, though each of them matches.
+    const std::vector<Pattern>& last = !anyArch                    ? budget.archs
+                                       : selection.modules.empty() ? budget.modules
+                                                                   : budget.kernels;
+    if (selection.mistakes.empty() && selection.kernels.empty() && !last.empty() && (anyArch || onlyArchs.empty()))
+        selection.mistakes.push_back(
+            {last.front().line, "these patterns exclude everything, so the budget holds for nothing"});
     return selection;
 }
 

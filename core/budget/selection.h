@@ -11,6 +11,8 @@ struct Selection {
     std::vector<Place> kernels;
     /// The patterns that match nothing.
     std::vector<BudgetMistake> mistakes;
+    /// The architectures that the user's own choice left out.
+    std::vector<BudgetMistake> passedOver;
 };
 
 /// `onlyArchs` are those that the user asked for, if any. A pattern may then match only what was left out.

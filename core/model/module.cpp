@@ -32,6 +32,13 @@ std::optional<Bytes> globalBytes(const Module& module)
     return module.partial ? std::nullopt : std::optional(total);
 }
 
+bool isLinkInput(const Module& module)
+{
+    const std::string_view file = std::string_view(module.input).substr(module.input.rfind('/') + 1);
+    const bool isShared = file.ends_with(".so") || file.ends_with(".whl") || file.find(".so.") != std::string::npos;
+    return module.relocatable && !module.foundByScan && !isShared;
+}
+
 std::vector<bool> wentIntoALink(const std::vector<Module>& modules)
 {
     std::set<std::pair<std::string_view, std::optional<Arch>>> inputs;

@@ -97,6 +97,9 @@ bool holdsNothing(const Module& module);
 /// Empty where it is not known.
 std::optional<Bytes> globalBytes(const Module& module);
 
+/// Whether it is an object that the user's build links. A shared library links its own when it runs, as it alone knows.
+bool isLinkInput(const Module& module);
+
 /// For each module, whether it is an object whose device link is among them too.
 std::vector<bool> wentIntoALink(const std::vector<Module>& modules);
 

@@ -21,6 +21,9 @@ struct Unread {
     Cause cause = Cause::Unreadable;
     /// The tool's own words.
     std::string output;
+
+    /// It might have had a map, so a verdict without it is only of the rest.
+    bool isLoss() const { return cause != Cause::Skipped; }
 };
 
 /// A child process that the analysis ran, or whose result it took from the cache.

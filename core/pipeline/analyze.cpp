@@ -184,8 +184,7 @@ private:
         for (const Module& module : m_snapshot.modules) {
             if (module.relocatable && !module.foundByScan && namedBinaries.contains(module.input)) {
                 objects.insert(module.input);
-                // What a shared library holds is linked when it runs, in ways that it alone knows.
-                if (!module.input.ends_with(".so") && !contains(fs::path(module.input).filename().string(), ".so."))
+                if (isLinkInput(module))
                     objectModules.insert(module.name);
                 archs.insert(*module.arch);
             }

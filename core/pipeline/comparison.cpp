@@ -15,8 +15,7 @@ namespace {
 
 const Unread* firstFailure(const Snapshot& snapshot)
 {
-    const auto found =
-        std::ranges::find_if(snapshot.unread, [](const Unread& one) { return one.cause != Unread::Cause::Skipped; });
+    const auto found = std::ranges::find_if(snapshot.unread, &Unread::isLoss);
     return found != snapshot.unread.end() ? &*found : nullptr;
 }
 

@@ -44,6 +44,10 @@ function(cuatlas_check target)
 
     # With no file yet, cuatlas looks for one from the top-level folder each time it runs.
     set(options ${arg_OPTIONS})
+    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+        # Such a library's objects share one bank in the program that links them.
+        list(APPEND options "$<$<BOOL:$<TARGET_PROPERTY:${target},CUDA_SEPARABLE_COMPILATION>>:--link>")
+    endif()
     if(arg_BUDGET)
         get_filename_component(budget "${arg_BUDGET}" ABSOLUTE)
         list(APPEND options --budget "${budget}")
@@ -63,7 +67,7 @@ function(cuatlas_check target)
         set(all "")
     endif()
     add_custom_target(${target}-cuatlas ${all}
-        COMMAND "${program}" check "${inputs}" ${options}
+        COMMAND "${program}" check "${inputs}" "${options}"
         WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}"
         COMMENT "Checking the device memory of ${target}"
         COMMAND_EXPAND_LISTS VERBATIM)

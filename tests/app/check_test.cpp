@@ -83,6 +83,9 @@ TEST_CASE("a typo in the budgets is an error with its line")
         {"max_shared = 4096\nkernel = \"!sprade\"", "budgets.toml:2: no kernel matches"},
         {"max_shared = 4096\narch = \"sm_90\"", "budgets.toml:2: no architecture matches \"sm_90\"; the map has sm_80"},
         {"max_shared = 4096\nmodule = \"hole.so\"", "budgets.toml:2: no module matches"},
+        {"max_shared = 4096\nkernel = \"!*\"", "budgets.toml:2: these patterns exclude everything"},
+        {"max_constant = 4096\narch = \"!sm_80\"", "budgets.toml:2: these patterns exclude everything"},
+        {"max_shared = 4096\narch = 800", "budgets.toml:2: error: write an architecture like"},
         {"max_shared_growth = 0", "budgets.toml:1: max_shared_growth needs a baseline"},
         {"baseline = \"gone.json\"\nmax_shared_growth = 0", "gone.json: No such file"},
     }));
@@ -188,4 +191,37 @@ TEST_CASE("cuatlas_check fails a CMake build past a budget, and keeps what was b
     }
     CHECK_THAT(contentsOf(folder.path("out/tables.sarif")), mentions("max_constant"));
     CHECK(contentsOf(folder.path("out/libtables.a")).starts_with("!<arch>"));
+}
+
+TEST_CASE("objects that fit alone are not passed where their link would not", "[toolkit]")
+{
+    const TempFolder folder;
+    const std::string tile = "__global__ void tile(float* o) { __shared__ float s[8]; s[*(int*)o] = 1; *o = s[1]; }\n";
+    folder.write("a.cu", sourceWith(10000) + tile);
+    folder.write("b.cu", "__constant__ float other[10000];\n__global__ void mix(float* o) { *o = other[*(int*)o]; }\n");
+    folder.write("c.cu", "__constant__ float third[5000];\n__global__ void add(float* o) { *o = third[*(int*)o]; }\n");
+    folder.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(app CUDA)\n"
+                                   "include(\"" CUATLAS_SOURCE_DIR "/packaging/cmake/CuatlasCheck.cmake\")\n"
+                                   "add_library(tables STATIC a.cu b.cu)\ncuatlas_check(tables)\n"
+                                   "set_target_properties(tables PROPERTIES CUDA_SEPARABLE_COMPILATION ON)\n");
+    mustRun({"cmake", "-B", "out", "-DCMAKE_CUDA_ARCHITECTURES=80", "-DCUATLAS_EXECUTABLE=" + cuatlasProgram},
+            folder.path());
+    const Ran built = run({"cmake", "--build", "out"}, folder.path());
+    CHECK(built.status != 0);
+    // nvlink: File uses too much global constant data (0x13880 bytes, 0x10000 max)
+    CHECK_THAT(built.out, mentions("14,464 bytes over"));
+
+    const Ran alone = checkWith("", {folder.path("out/libtables.a")});
+    CHECK(alone.status == 2);
+    CHECK_THAT(alone.err, mentions("80,000 bytes of __constant__ memory together"));
+
+    mustRun({"nvcc", "-dc", "-arch=sm_80", "a.cu", "c.cu"}, folder.path());
+    const Words objects{folder.path("a.o"), folder.path("c.o")};
+    const Words linked{objects[0], objects[1], "--link"};
+    CHECK(checkWith("min_headroom = 5536", objects).status == 0);
+    CHECK(checkWith("min_headroom = 5537", objects).status == 2);
+    CHECK(checkWith("min_headroom = 5537", linked).status == 1);
+    CHECK(checkWith("max_shared = 31", objects).status == 1);
+    CHECK(checkWith("max_shared = 32", objects).status == 2);
+    CHECK(checkWith("max_shared = 32", linked).status == 0);
 }

@@ -2,7 +2,7 @@
 
 #include "benchmark/large_maps.h"
 #include "ui/widgets/main_window.h"
-#include "ui/widgets/treemap_widget.h"
+#include "ui/widgets/map/treemap_widget.h"
 
 #include <QApplication>
 #include <QLineEdit>

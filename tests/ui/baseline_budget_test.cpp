@@ -4,8 +4,8 @@
 #include "ui/render/diff_tiles.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"
-#include "ui/widgets/diff_treemap.h"
-#include "ui/widgets/header.h"
+#include "ui/widgets/diff/diff_treemap.h"
+#include "ui/widgets/frame/header.h"
 
 #include <QtWidgets>
 

@@ -1,7 +1,7 @@
 #include "ui/driver.h"
 
 #include "probe/cases/sample.h"
-#include "ui/widgets/device_page.h"
+#include "ui/widgets/device/device_page.h"
 
 #include <QChartView>
 #include <QComboBox>

@@ -1,9 +1,9 @@
 #include "ui/driver.h"
 
 #include "core/model/symbols.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/header.h"
-#include "ui/widgets/treemap_widget.h"
+#include "ui/widgets/frame/banner.h"
+#include "ui/widgets/frame/header.h"
+#include "ui/widgets/map/treemap_widget.h"
 
 #include <QtWidgets>
 

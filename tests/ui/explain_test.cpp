@@ -1,9 +1,10 @@
 #include "support/files.h"
 #include "ui/driver.h"
-#include "ui/widgets/treemap_widget.h"
+#include "ui/widgets/map/treemap_widget.h"
 
 #include <QtWidgets>
 
+#include <QTableView>
 #include <filesystem>
 
 namespace cuatlas::test {
@@ -113,7 +114,14 @@ TEST_CASE("selecting a kernel lights what it reads, and its findings lead to its
     CHECK(textOf(user, "Lit for") == "In colour: the 1 variable that first reads, 16,000 bytes.");
     CHECK(colourOf("near") == lit);
     CHECK(colourOf("far") != lit);
+    const QAbstractItemModel& rows = *user.find<QTableView>("Allocations").model();
+    const auto isGrey = [&](const char* name) {
+        return rows.match(rows.index(0, 0), Qt::DisplayRole, name).at(0).data(Qt::ForegroundRole).isValid();
+    };
+    CHECK(isGrey("far"));
+    CHECK_FALSE(isGrey("near"));
     user.click("Show All");
+    CHECK_FALSE(isGrey("far"));
     CHECK(colourOf("far") == lit);
 }
 

@@ -2,7 +2,7 @@
 #include "support/toolkits.h"
 #include "ui/driver.h"
 #include "ui/export/export.h"
-#include "ui/widgets/export_dialog.h"
+#include "ui/widgets/dialogs/export_dialog.h"
 
 #include <QtWidgets>
 

@@ -1,7 +1,7 @@
 #include "support/files.h"
 #include "ui/driver.h"
-#include "ui/widgets/history_chart.h"
-#include "ui/widgets/treemap_widget.h"
+#include "ui/widgets/bottom/history_chart.h"
+#include "ui/widgets/map/treemap_widget.h"
 
 #include <QLineSeries>
 #include <QtWidgets>

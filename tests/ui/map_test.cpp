@@ -2,9 +2,9 @@
 #include "support/files.h"
 #include "ui/driver.h"
 #include "ui/render/drawing.h"
-#include "ui/widgets/ranking_chart.h"
-#include "ui/widgets/strip_widget.h"
-#include "ui/widgets/treemap_widget.h"
+#include "ui/widgets/map/strip_widget.h"
+#include "ui/widgets/map/treemap_widget.h"
+#include "ui/widgets/pages/ranking_chart.h"
 
 #include <QAbstractItemModelTester>
 #include <QtWidgets>

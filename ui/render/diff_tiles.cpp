@@ -128,9 +128,13 @@ void paintDiffPicture(QPainter& painter, const QRectF& page, const Diff& diff, c
     paintLine(summary.scope, theme.muted, 1);
     paintLine(summary.responsible, theme.text, 1);
 
+    rest.setTop(rest.top() + 8);
+    paintLine("What changed: " + std::string(diffSpaceLabel(spec.space)) + (spec.only ? ", " + spec.only->name() : ""),
+              theme.muted, 1);
+
     const qreal legendHeight = QFontMetricsF(font).height();
     paintDiffLegend(painter, rest.adjusted(0, rest.height() - legendHeight, 0, 0), theme);
-    rest.adjust(0, 10, 0, -legendHeight - 8);
+    rest.adjust(0, 0, 0, -legendHeight - 8);
     const DiffTree map = diffTreeOf(diff, spec);
     const std::vector<Tile> tiles = tilesFor(map.tree, {}, rest, font);
     if (tiles.empty())

@@ -33,7 +33,7 @@ void Baseline::open(Request request)
         [this, name](const SnapshotPtr& snapshot) {
             snapshot->modules.empty() ? adopt(m_snapshot, m_name) : adopt(snapshot, name);
             for (const Unread& unread : snapshot->unread)
-                if (unread.cause != Unread::Cause::Skipped)
+                if (unread.isLoss())
                     m_problems.push_back(
                         {"The baseline " + unread.input, unread.reason, Unread::Cause::Unreadable, unread.output});
             emit m_document.resultChanged();

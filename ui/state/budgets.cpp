@@ -39,7 +39,7 @@ SnapshotPtr baselineOf(const BudgetFile& file, const Pipeline& pipeline, const B
     SnapshotPtr baseline = pipeline.analyze({.paths = {file.baseline}, .settings = settings}, {}, stop);
     if (baseline)
         for (const Unread& unread : baseline->unread)
-            if (unread.cause != Unread::Cause::Skipped)
+            if (unread.isLoss())
                 throw BudgetError(file.path, {{0, "the baseline " + unread.input + ": " + unread.reason}});
     return baseline;
 }

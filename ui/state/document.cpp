@@ -120,8 +120,15 @@ void Document::cancel()
 
 void Document::addProblem(Unread problem)
 {
+    std::erase_if(m_otherProblems, [&](const Unread& earlier) { return earlier.input == problem.input; });
     m_otherProblems.push_back(std::move(problem));
     emit resultChanged();
+}
+
+void Document::withdrawProblem(const std::string& input)
+{
+    if (std::erase_if(m_otherProblems, [&](const Unread& problem) { return problem.input == input; }) > 0)
+        emit resultChanged();
 }
 
 std::string Document::title() const
@@ -134,8 +141,7 @@ std::vector<Unread> Document::problems() const
     std::vector<Unread> all(m_otherProblems.rbegin(), m_otherProblems.rend());
     all.insert(all.end(), m_latest->unread.begin(), m_latest->unread.end());
     all.insert(all.end(), m_baseline->problems().begin(), m_baseline->problems().end());
-    std::stable_partition(all.begin(), all.end(),
-                          [](const Unread& unread) { return unread.cause != Unread::Cause::Skipped; });
+    std::stable_partition(all.begin(), all.end(), &Unread::isLoss);
     return all;
 }
 

@@ -36,6 +36,8 @@ public:
     void setFirstArch(std::optional<Arch> arch) { m_firstArch = arch; }
     /// Lists a failure of the window's own with the problems, until something else is opened.
     void addProblem(Unread problem);
+    /// For when a second try has worked.
+    void withdrawProblem(const std::string& input);
 
     /// The probe applies to this map and to whatever is opened later. `device` picks among several that it has.
     void setProbe(ProbePtr probe, std::optional<int> device = {});

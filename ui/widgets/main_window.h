@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/state/view.h"
-#include "ui/widgets/opener.h"
+#include "ui/widgets/dialogs/opener.h"
 
 #include <QMainWindow>
 

@@ -89,6 +89,27 @@ TEST_CASE("a kernel that gains a parameter is the same kernel")
     CHECK(rowsOf(diffOfModules({moduleOf("app", {}, {"_Z4blurPf"})}, {after}), "Kernels") == "registers grew +4;");
 }
 
+TEST_CASE("a template's one instance is followed to its new arguments, and one of several is not")
+{
+    Module after = moduleOf("app", {}, {"_Z4tileILi512EEvPf"});
+    after.kernels[0].registers = 20;
+    const Diff diff = diffOfModules({moduleOf("app", {}, {"_Z4tileILi256EEvPf"})}, {after});
+    CHECK(rowsOf(diff, "Kernels") == "registers grew +4;");
+    CHECK_THAT(summaryOf(diff).notes.at(0), mentions("tile<512> is compared with tile<256>"));
+    CHECK_THAT(
+        rowsOf(diffOfModules({moduleOf("app", {}, {"_Z4tileILi64EEvPf", "_Z4tileILi256EEvPf"})}, {after}), "Kernels"),
+        mentions("tile<512> came") && mentions("tile<64> went"));
+}
+
+TEST_CASE("a diff's headline names a new kernel that is nearly full, and new recursion")
+{
+    Module after = moduleOf("app", {{"lut", 20}}, {"blur", "walk"});
+    after.kernels[0].regions = {sharedMemory(48000, 0, 49152)};
+    after.kernels[1].stackUnbounded = true;
+    CHECK(summaryOf(diffOfModules({moduleOf("app", {{"lut", 16}}, {"walk"})}, {after})).headline ==
+          "A new kernel: 1,152 of 49,152 bytes free. The stack of walk is now unbounded");
+}
+
 TEST_CASE("what a log does not know has neither gone nor become 0")
 {
     const Module log{

@@ -1,0 +1,203 @@
+#include "ui/widgets/dialogs/opener.h"
+
+#include "core/pipeline/probe_store.h"
+#include "ui/state/budgets.h"
+#include "ui/state/example.h"
+#include "ui/widgets/common/look.h"
+
+#include <QAction>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QPushButton>
+
+namespace cuatlas {
+namespace {
+
+QString absolute(const QString& path)
+{
+    return QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+}
+
+QString folderOf(const QString& path)
+{
+    return QFileInfo(path).isDir() ? path : QFileInfo(path).path();
+}
+
+void fillIn(BuildSettings& given, const BuildSettings& remembered)
+{
+    const auto fill = [&](auto field) {
+        if ((given.*field).empty())
+            given.*field = remembered.*field;
+    };
+    fill(&BuildSettings::toolkit);
+    fill(&BuildSettings::architectures);
+    fill(&BuildSettings::configuration);
+    fill(&BuildSettings::preset);
+    fill(&BuildSettings::targets);
+    fill(&BuildSettings::extraFlags);
+}
+
+} // namespace
+
+Opener::Opener(Document& document, Preferences& preferences, QWidget* window)
+    : m_document(document), m_preferences(preferences), m_window(window)
+{
+    const auto action = [&](const QString& text, const QKeySequence& keys, auto slot) {
+        return window->addAction(text, keys, this, slot);
+    };
+    m_folder = action(tr("Open &Folder…"), QKeySequence::Open, [this] { choose(true, {}); });
+    m_files = action(tr("&Open Files…"), tr("Ctrl+Shift+O"), [this] { choose(false, {}); });
+    m_add = action(tr("&Add Files…"), {}, [this] { choose(false, currentPaths()); });
+    m_example = action(tr("Open the &Example"), {}, [this] { openExample(); });
+    m_paste = action(tr("&Paste Build Log"), QKeySequence::Paste, [this] {
+        const QMimeData* data = QGuiApplication::clipboard()->mimeData();
+        if (data != nullptr && canOpen(*data))
+            openData(*data);
+        else
+            m_document.addProblem({"The clipboard", "it holds no text"});
+    });
+
+    connect(&document, &Document::opening, this, [this] { m_exampleJob.cancel(); });
+    connect(&document, &Document::buildScriptsAppeared, this, [this] { openPaths(currentPaths()); });
+    connect(&document, &Document::surveyChanged, this, [this](bool fresh) {
+        QStringList paths = currentPaths();
+        paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+        if (fresh && m_document.survey() && !paths.isEmpty()) {
+            m_preferences.addRecent(paths);
+            emit recentChanged();
+        }
+    });
+}
+
+QStringList Opener::currentPaths() const
+{
+    QStringList paths;
+    for (const std::string& path : m_document.request().paths)
+        paths << qs(path);
+    return paths;
+}
+
+void Opener::openTrusted(Request request, std::string note)
+{
+    for (std::string& path : request.paths)
+        path = absolute(qs(path)).toStdString();
+    // A probe file goes with what is open, and does not replace it.
+    const auto takeProbe = [this](const std::string& path) {
+        if (!isProbeFile(path))
+            return false;
+        try {
+            m_document.setProbe(readProbeFile(path));
+        } catch (const std::runtime_error& error) {
+            m_document.addProblem({path, error.what()});
+        }
+        return true;
+    };
+    // So does a budget file.
+    const auto takeBudgets = [this](const std::string& path) {
+        if (path.ends_with(".toml"))
+            m_document.budgets().setFile(path);
+        return path.ends_with(".toml");
+    };
+    if (std::erase_if(request.paths, takeProbe) + std::erase_if(request.paths, takeBudgets) > 0 &&
+        request.paths.empty() && request.texts.empty())
+        return;
+    if (!request.paths.empty())
+        fillIn(request.settings, m_preferences.settingsOf(request.paths.front()));
+    request.linkObjects = true;
+    m_document.open(std::move(request), std::move(note));
+}
+
+void Opener::openPaths(const QStringList& paths)
+{
+    Request request;
+    QStringList untrusted;
+    for (const QString& path : paths) {
+        request.paths.push_back(path.toStdString());
+        if (!m_preferences.trusts(folderOf(path)) && m_document.pipeline().runsBuildScripts(path.toStdString()))
+            untrusted << folderOf(path);
+    }
+    if (untrusted.isEmpty())
+        openTrusted(std::move(request));
+    else
+        askToTrust(untrusted, paths);
+}
+
+void Opener::askToTrust(const QStringList& folders, const QStringList& paths)
+{
+    auto* question = new QMessageBox(m_window);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->setWindowTitle(tr("Run this project's build scripts?"));
+    question->setTextFormat(Qt::PlainText);
+    question->setText(tr("To map this project, cuatlas runs its build scripts, as building it would:\n\n%1\n\n"
+                         "Go on only if you trust them. The output goes to cuatlas's own cache, and you will not be "
+                         "asked again for this folder.")
+                          .arg(folders.join('\n')));
+    QPushButton* accept = question->addButton(tr("Trust and open"), QMessageBox::AcceptRole);
+    question->addButton(QMessageBox::Cancel);
+    question->setDefaultButton(accept);
+    connect(accept, &QPushButton::clicked, this, [this, folders, paths] {
+        for (const QString& folder : folders)
+            m_preferences.trust(folder);
+        openPaths(paths);
+    });
+    question->open();
+}
+
+void Opener::openExample()
+{
+    m_exampleJob.start(
+        [find = m_document.pipeline().installedToolkits](const std::stop_token&) { return !find().empty(); },
+        [this](bool haveToolkit) {
+            try {
+                const Example example = unpackExample(haveToolkit);
+                m_preferences.trust(folderOf(qs(example.path)));
+                openTrusted({.paths = {example.path}}, example.note);
+            } catch (const std::runtime_error& error) {
+                m_document.addProblem({"The example", error.what()});
+            }
+        });
+}
+
+bool Opener::canOpen(const QMimeData& data)
+{
+    return data.hasUrls() || !data.text().trimmed().isEmpty();
+}
+
+void Opener::openData(const QMimeData& data)
+{
+    if (!data.hasUrls())
+        return openTrusted({.texts = {{"Pasted log", data.text().toStdString()}}});
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (!url.isLocalFile())
+            return m_document.addProblem({url.toDisplayString().toStdString(), "it is not a file on this machine"});
+        paths << url.toLocalFile();
+    }
+    if (!paths.isEmpty())
+        openPaths(paths);
+}
+
+void Opener::choose(bool folder, const QStringList& alongWith)
+{
+    auto* dialog = new QFileDialog(m_window, folder ? tr("Open Folder") : tr("Open Files"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
+    dialog->setOption(QFileDialog::ShowDirsOnly, folder);
+    connect(dialog, &QFileDialog::filesSelected, this, [this, alongWith](const QStringList& chosen) {
+        QStringList paths = alongWith + chosen;
+        paths.removeDuplicates();
+        openPaths(paths);
+    });
+    dialog->open();
+}
+
+QString Opener::labelOf(const QStringList& paths)
+{
+    const QString first = withoutMnemonic(shortPath(paths.first()));
+    return paths.size() == 1 ? first : tr("%1 and %2 more").arg(first, QString::number(paths.size() - 1));
+}
+
+} // namespace cuatlas

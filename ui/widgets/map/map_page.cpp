@@ -1,0 +1,133 @@
+#include "ui/widgets/map/map_page.h"
+
+#include "ui/render/tiles.h"
+#include "ui/widgets/common/look.h"
+#include "ui/widgets/map/allocation_table.h"
+#include "ui/widgets/map/map_path.h"
+#include "ui/widgets/map/reader_note.h"
+#include "ui/widgets/map/strip_widget.h"
+#include "ui/widgets/map/treemap_widget.h"
+#include "ui/widgets/map/what_if_bar.h"
+
+#include <QAction>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QPushButton>
+
+namespace cuatlas {
+namespace {
+
+class Legend : public QWidget {
+public:
+    explicit Legend(const View& view) : m_view(view)
+    {
+        setAccessibleName(MapPage::tr("Legend"));
+        connect(&view, &View::mapChanged, this, qOverload<>(&QWidget::update));
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        if (!m_view.map())
+            return;
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        paintLegend(painter, rect().adjusted(1, 0, 0, 0), m_view.map()->tree, Theme::current());
+    }
+
+private:
+    const View& m_view;
+};
+
+} // namespace
+
+MapPage::MapPage(View& view) : m_view(view)
+{
+    auto* top = new QWidget;
+    auto* treemap = new TreemapWidget(view);
+    QBoxLayout* layout = column(top, {12, 6, 12, 4}, 4);
+    auto* whatIf = new WhatIfBar(view);
+    auto* imagine = new QPushButton(tr("What If…"));
+    imagine->setFlat(true);
+    connect(imagine, &QPushButton::clicked, this,
+            [=] { whatIf->menu()->popup(imagine->mapToGlobal(imagine->rect().bottomLeft())); });
+    connect(&view, &View::specChanged, this,
+            [this, imagine] { imagine->setVisible(WhatIfBar::canEdit(m_view.spec())); });
+    QBoxLayout* path = row();
+    path->addWidget(new MapPath(view), 1);
+    path->addWidget(imagine);
+    layout->addLayout(path);
+    layout->addWidget(new ReaderNote(view));
+    layout->addWidget(treemap, 1);
+    layout->addWidget(new StripWidget(view));
+    layout->addLayout(makeFooter());
+
+    auto* table = new AllocationTable(view);
+    QSplitter* parts = splitter("mapAndTable", Qt::Vertical, {top, table}, {400, 130});
+    parts->setStretchFactor(0, 3);
+    parts->setStretchFactor(1, 1);
+    QBoxLayout* whole = column(this);
+    whole->addWidget(whatIf);
+    whole->addWidget(parts, 1);
+    setFocusProxy(treemap);
+    addCopyActions(treemap);
+    addCopyActions(table);
+    treemap->addAction(whatIf->menu()->menuAction());
+    table->addAction(whatIf->menu()->menuAction());
+}
+
+QLayout* MapPage::makeFooter()
+{
+    auto* free = new QCheckBox(tr("Free space"));
+    connect(free, &QCheckBox::clicked, &m_view, &View::setShowFree);
+    connect(&m_view, &View::mapChanged, this, [this, free] {
+        const MapPtr& map = m_view.map();
+        const Region* region = map ? map->tree[Tree::root].region : nullptr;
+        free->setVisible(region != nullptr && region->limit && region->used < *region->limit);
+        free->setChecked(map && map->tree.categories.contains(Category::Free));
+    });
+
+    auto* grouping = new QComboBox;
+    grouping->setAccessibleName(tr("Group by"));
+    for (int i = 0; i <= int(Grouping::Origin); ++i)
+        grouping->addItem(qs(groupingLabel(Grouping(i))));
+    connect(grouping, &QComboBox::currentIndexChanged, this,
+            [this](int index) { m_view.setGrouping(Grouping(index)); });
+
+    QBoxLayout* footer = row();
+    footer->addWidget(new Legend(m_view), 1);
+    footer->addWidget(free);
+    footer->addSpacing(6);
+    QLabel* groupBy = plainLabel(tr("Group by"), true);
+    connect(&m_view, &View::specChanged, this, [this, groupBy, grouping] {
+        groupBy->setVisible(!m_view.spec().code);
+        grouping->setVisible(!m_view.spec().code);
+    });
+    footer->addWidget(groupBy);
+    footer->addWidget(grouping);
+    return footer;
+}
+
+void MapPage::addCopyActions(QWidget* widget)
+{
+    const auto add = [&](const QString& text, const QKeySequence& keys, std::string (*textOf)(const Node&)) {
+        QAction* action = widget->addAction(text, keys, this, [this, textOf] {
+            if (const std::optional<NodeId> id = m_view.selected())
+                QGuiApplication::clipboard()->setText(qs(textOf(m_view.map()->tree[*id])));
+        });
+        action->setShortcutContext(Qt::WidgetShortcut);
+    };
+    add(tr("Copy Name"), QKeySequence::Copy, [](const Node& node) { return node.wholeName; });
+    add(tr("Copy Symbol"), {}, [](const Node& node) {
+        if (node.module != nullptr)
+            return node.owner->symbol;
+        return node.allocation != nullptr && !node.allocation->symbol.empty() ? node.allocation->symbol
+                                                                              : node.wholeName;
+    });
+    widget->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+} // namespace cuatlas

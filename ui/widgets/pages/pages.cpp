@@ -1,0 +1,92 @@
+#include "ui/widgets/pages/pages.h"
+
+#include "core/treemap/map_choice.h"
+#include "ui/widgets/common/look.h"
+#include "ui/widgets/map/map_page.h"
+#include "ui/widgets/pages/ranking_chart.h"
+
+#include <QAction>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace cuatlas {
+namespace {
+
+/// The first tabs are the maps: the spaces in the order of `Space`, and then the code.
+constexpr int codeTab = 3;
+constexpr int mapTabs = 4;
+
+} // namespace
+
+Pages::Pages(View& view) : m_view(view), m_tabs(new QTabBar), m_stack(new QStackedWidget)
+{
+    setObjectName("page");
+    setAttribute(Qt::WA_StyledBackground);
+    m_tabs->setObjectName("pages");
+    m_tabs->setAccessibleName(tr("Pages"));
+    m_tabs->setExpanding(false);
+    QBoxLayout* layout = column(this);
+    layout->addWidget(m_tabs);
+    layout->addWidget(m_stack, 1);
+
+    auto* map = new MapPage(view);
+    addPage(tr("Constant"), map);
+    addPage(tr("Global"), map);
+    addPage(tr("Shared"), map);
+    addPage(tr("Code"), map);
+    addPage(tr("Overview"), splitter("rankings", Qt::Vertical,
+                                     {new RankingChart(view, RankingChart::Of::Modules),
+                                      new RankingChart(view, RankingChart::Of::Kernels)},
+                                     {240, 300}));
+    setFocusProxy(map);
+
+    connect(m_tabs, &QTabBar::currentChanged, this, &Pages::showTab);
+    connect(&view, &View::revealed, this, &Pages::showMap);
+    connect(&view, &View::specChanged, this, [this] {
+        if (m_tabs->currentIndex() < mapTabs)
+            showMap();
+    });
+}
+
+void Pages::addPage(const QString& title, QWidget* page)
+{
+    if (!m_pageOfTab.contains(page))
+        m_stack->addWidget(page);
+    m_pageOfTab << page;
+    const int index = m_tabs->addTab(title);
+    addAction(title, QKeySequence(QString("Ctrl+%1").arg(index + 1)), this,
+              [this, index] { m_tabs->setCurrentIndex(index); });
+}
+
+void Pages::showPage(QWidget* page)
+{
+    m_tabs->setCurrentIndex(int(m_pageOfTab.indexOf(page)));
+}
+
+void Pages::showFirstPage()
+{
+    const Survey& survey = *m_view.survey();
+    if (opensOnOverview(*survey.snapshot, *survey.firstConcern)) {
+        m_tabs->setCurrentIndex(mapTabs);
+        m_tabs->setFocus();
+    } else {
+        showMap();
+        setFocus();
+    }
+}
+
+void Pages::showTab(int index)
+{
+    m_stack->setCurrentWidget(m_pageOfTab[index]);
+    if (index == codeTab)
+        return m_view.showCode();
+    // Beside a page that is no map, the header goes back to the constant bank.
+    m_view.setSpace(index < mapTabs ? Space(index) : Space::Constant);
+}
+
+void Pages::showMap()
+{
+    m_tabs->setCurrentIndex(m_view.spec().code ? codeTab : int(m_view.spec().space));
+}
+
+} // namespace cuatlas
