@@ -9,6 +9,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+# Reading the headers of Qt and the libraries is most of the work, so sources are compiled in batches.
+option(CMAKE_UNITY_BUILD "Compile several sources at a time: quick from scratch, slow after an edit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "How many sources; 0 is all those of a target")
+
 option(CUATLAS_TESTS "Build the tests and the benchmark" ON)
 option(CUATLAS_PRECOMPILE "Precompile the heavy headers; clang-tidy cannot read such a build" ON)
 

@@ -23,7 +23,7 @@ namespace {
 
 constexpr int pastALimit = 1;
 
-constexpr std::string_view usage = R"(Usage: cuatlas check [OPTION...] PATH... [-- FLAG...]
+constexpr std::string_view checkUsage = R"(Usage: cuatlas check [OPTION...] PATH... [-- FLAG...]
 
 Holds the map against the hardware's limits, and against the budgets of the cuatlas.toml in or above PATH.
 Exits with 0 within them, 1 past one, and 2 where it cannot tell.
@@ -99,7 +99,7 @@ try {
                                    {{"o", "output"}, "Write to FILE, and the text to standard error", "FILE"},
                                    {"all", "List all that is past a budget, not just the worst 20"}});
     if (line.has("help")) {
-        line.printHelp(usage);
+        line.printHelp(checkUsage);
         return Succeeded;
     }
     const Writer write = writerOf(line);

@@ -16,7 +16,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: cuatlas diff [OPTION...] OLD NEW [-- FLAG...]
+constexpr std::string_view diffUsage = R"(Usage: cuatlas diff [OPTION...] OLD NEW [-- FLAG...]
 
 Says what grew, shrank, came and went, with the change in headroom first.
 OLD and NEW are each any PATH that report takes, such as a JSON report saved earlier.
@@ -32,7 +32,7 @@ int runDiff(int& argc, char** argv, const QStringList& words)
         {"all", "List every change, not just the largest ones"}};
     const CommandLine line(words, own + canvasOptions());
     if (line.has("help")) {
-        line.printHelp(usage);
+        line.printHelp(diffUsage);
         return Succeeded;
     }
     const ExportOptions options = exportOptionsOf(line);

@@ -18,7 +18,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: cuatlas [OPTION...] [PATH...]     Open the window
+constexpr std::string_view mainUsage = R"(Usage: cuatlas [OPTION...] [PATH...]     Open the window
        cuatlas report PATH...            Write the map as text, a table, a page or a picture
        cuatlas check PATH...             Fail past a limit or a budget
        cuatlas diff OLD NEW              What grew, shrank, came and went
@@ -44,7 +44,7 @@ int openWindow(int& argc, char** argv, const QStringList& words)
                                    {"budget", "The budgets; by default the nearest cuatlas.toml", "FILE"},
                                    {"version", "Print the version"}});
     if (line.has("help")) {
-        line.printHelp(usage);
+        line.printHelp(mainUsage);
         return Succeeded;
     }
     if (line.has("version")) {

@@ -20,7 +20,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: cuatlas probe [OPTION...] [PATH...] [-- FLAG...]
+constexpr std::string_view probeUsage = R"(Usage: cuatlas probe [OPTION...] [PATH...] [-- FLAG...]
 
 Measures the GPU's limits and its constant cache, and has its driver confirm the maps of PATH.
 Your kernels are never launched. Given a probe file, it prints that one and measures nothing.
@@ -82,7 +82,7 @@ int runProbeCommand(int& argc, char** argv, const QStringList& words)
                                    {"format", "text, or json to print the probe file", "FORMAT"},
                                    {"all", "List every module and finding, not just the first ones"}});
     if (line.has("help")) {
-        line.printHelp(usage);
+        line.printHelp(probeUsage);
         return Succeeded;
     }
     const bool json = wantsJson(line);

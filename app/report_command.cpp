@@ -16,7 +16,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr std::string_view usage = R"(Usage: cuatlas report [OPTION...] PATH... [-- FLAG...]
+constexpr std::string_view reportUsage = R"(Usage: cuatlas report [OPTION...] PATH... [-- FLAG...]
 
 Writes the memory map, also of a build that fails. Needs no display.
 A PATH is a project folder, a compile_commands.json, a .cu, .ptx, .cubin or .fatbin file,
@@ -35,7 +35,7 @@ int runReport(int& argc, char** argv, const QStringList& words)
         {"watch", "Report again whenever an input changes"}};
     const CommandLine line(words, own + pictureOptions());
     if (line.has("help")) {
-        line.printHelp(usage);
+        line.printHelp(reportUsage);
         return Succeeded;
     }
     ExportOptions options = exportOptionsOf(line);

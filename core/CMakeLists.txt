@@ -3,6 +3,8 @@ cuatlas_component(analysis USES cuatlas_model)
 cuatlas_component(treemap USES cuatlas_analysis)
 
 cuatlas_component(binary USES cuatlas_model PRIVATE PkgConfig::zstd PkgConfig::lz4 PkgConfig::zip)
+# Compiled apart, so that cuatlas-probe does not need libzip.
+set_source_files_properties(binary/wheel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 cuatlas_component(ptx USES cuatlas_model)
 cuatlas_component(log USES cuatlas_model)
 cuatlas_component(project USES cuatlas_model PRIVATE Qt6::Core nlohmann_json::nlohmann_json)

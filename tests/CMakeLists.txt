@@ -3,6 +3,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(cuatlas_test_support STATIC ${support_sources})
+set_source_files_properties(support/default_main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(cuatlas_test_support PUBLIC .)
 target_link_libraries(cuatlas_test_support PUBLIC Catch2::Catch2 cuatlas_model Qt6::Core)
 target_compile_definitions(cuatlas_test_support PUBLIC

@@ -102,10 +102,10 @@ bool hasOneArch(const Snapshot& snapshot)
 }
 
 /// Only modules of one kind can match.
-using Kind = std::pair<std::optional<Arch>, bool>;
+using ModuleKind = std::pair<std::optional<Arch>, bool>;
 
 struct Outline {
-    Kind kind;
+    ModuleKind kind;
     std::string_view name;
     std::vector<std::size_t> contents;
 };
@@ -115,7 +115,7 @@ void pairByContents(Pairing& pairing, const std::vector<Outline>& before, const 
 {
     // A name that a header brings into many modules tells none of them apart.
     constexpr std::size_t mostHolders = 16;
-    std::map<std::pair<Kind, std::size_t>, std::vector<std::size_t>> holders;
+    std::map<std::pair<ModuleKind, std::size_t>, std::vector<std::size_t>> holders;
     std::vector<bool> taken(before.size());
     for (const auto& counterpart : pairing.counterparts())
         if (counterpart)

@@ -16,7 +16,7 @@ using namespace std::string_view_literals;
 /// With version 1 and a header of 16 bytes.
 constexpr std::string_view containerStart = "\x50\xED\x55\xBA\x01\x00\x10\x00"sv;
 constexpr std::string_view frameStart = "\x28\xB5\x2F\xFD"sv;
-constexpr Bytes headSize = sizeof(Elf64_Ehdr);
+constexpr Bytes headerBytes = sizeof(Elf64_Ehdr);
 constexpr std::size_t stride = 64;
 
 /// Whether the first two bytes of one of the three stand at any of `stride` places. With no branch, it is compiled to
@@ -47,10 +47,10 @@ public:
         // What follows a find is often the next one, so reading starts small.
         constexpr Bytes leastRead = 1 << 10;
         constexpr Bytes mostRead = 128 << 10;
-        std::string window(mostRead + stride + headSize, '\0');
+        std::string window(mostRead + stride + headerBytes, '\0');
         Bytes length = leastRead;
         for (Bytes offset = 0; offset < m_bytes.size() && !stop.stop_requested();) {
-            const Bytes available = std::min(length + headSize, m_bytes.size() - offset);
+            const Bytes available = std::min(length + headerBytes, m_bytes.size() - offset);
             m_bytes.readInto(window.data(), offset, available);
             const std::optional<Bytes> end = searchIn({window.data(), available}, std::min(length, available), offset);
             offset = end.value_or(offset + length);
@@ -67,7 +67,7 @@ private:
             if (!mayStartIn(window.data() + block))
                 continue;
             for (Bytes at = block; at < std::min(block + stride, length); ++at)
-                if (const Bytes size = take(window.substr(at, headSize), offset + at))
+                if (const Bytes size = take(window.substr(at, headerBytes), offset + at))
                     return offset + at + size;
         }
         return std::nullopt;
@@ -81,7 +81,7 @@ private:
         const FileSlice rest = m_bytes.slice(offset, m_bytes.size() - offset);
         FatbinContainer found{.offset = offset};
         Bytes size = 0;
-        m_work.spend(headSize);
+        m_work.spend(headerBytes);
         if (head.starts_with(containerStart)) {
             size = takeContainer(rest, ByteView(head).at<std::uint64_t>(8), found);
         } else if (head.starts_with(frameStart)) {
@@ -115,7 +115,7 @@ private:
     Bytes takeFrame(const FileSlice& rest, std::string_view head, FatbinContainer& found)
     {
         const Bytes unpackedSize = ZSTD_getFrameContentSize(head.data(), head.size());
-        if (unpackedSize < headSize || unpackedSize >= largestEntry)
+        if (unpackedSize < headerBytes || unpackedSize >= largestEntry)
             return 0;
         const unsigned flags = ByteView(head).at<std::uint8_t>(4);
         const bool oneSegment = (flags & 0x20) != 0;
@@ -127,7 +127,7 @@ private:
         for (bool last = false; !last;) {
             if (size + 3 > rest.size())
                 return 0;
-            m_work.spend(headSize);
+            m_work.spend(headerBytes);
             const auto header = ByteView(rest.read(size, 3) + '\0').at<std::uint32_t>(0);
             const unsigned type = (header >> 1) & 3;
             last = (header & 1) != 0;
@@ -146,7 +146,7 @@ private:
     /// A cubin ends with its tables of sections and segments, or, from an old toolkit, with its last section.
     Bytes cubinSize(const FileSlice& rest, const Elf64_Ehdr& header)
     {
-        if (header.e_shentsize != sizeof(Elf64_Shdr) || header.e_shnum == 0 || header.e_shoff < headSize ||
+        if (header.e_shentsize != sizeof(Elf64_Shdr) || header.e_shnum == 0 || header.e_shoff < headerBytes ||
             std::max(header.e_shoff, header.e_phoff) > rest.size())
             return 0;
         const Bytes tableSize = header.e_shnum * sizeof(Elf64_Shdr);

@@ -11,8 +11,6 @@
 namespace cuatlas {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 using UnreadByName = std::multimap<std::string, Allocation*, std::less<>>;
 
 UnreadByName unreadVariables(Snapshot& snapshot)
@@ -31,7 +29,7 @@ UnreadByName unreadVariables(Snapshot& snapshot)
 bool isHarmless(std::string_view lead)
 {
     const bool declares = (contains(lead, "__constant__") || contains(lead, "__device__") ||
-                           contains(lead, "__managed__") || findWord(lead, "extern") != npos);
+                           contains(lead, "__managed__") || findWord(lead, "extern") != std::string_view::npos);
     // The end of an initialiser's braces starts a "statement" too, which then goes on with a comma.
     if ((declares || lead.starts_with(',')) && !trimmed(lead).ends_with('=') && !trimmed(lead).ends_with('&'))
         return true;
@@ -62,7 +60,7 @@ void markUsesIn(std::string_view code, const std::string& file, const UnreadByNa
             const std::string_view lead = code.substr(statement, begin - statement);
             // A macro may write the qualifier of its declaration.
             const Provenance& declared = entry->second->provenance();
-            if (declared.line != line || declared.file != file || lead.find_first_of("(=") != npos)
+            if (declared.line != line || declared.file != file || lead.find_first_of("(=") != std::string_view::npos)
                 markUse(lead, *entry->second);
         }
         line += int(code.substr(at).starts_with('\n'));

@@ -148,12 +148,12 @@ private:
             if (task.target && isFor(task, only))
                 compilesOf[task.unit].push_back(&task);
 
-        struct Link {
+        struct LinkRun {
             const LinkGroup* group;
             Arch arch;
             std::map<std::size_t, const CompiledCode*> units;
         };
-        std::vector<Link> links;
+        std::vector<LinkRun> links;
         for (const LinkGroup& group : m_project.links) {
             std::map<Arch, std::map<std::size_t, const CompiledCode*>> byArch;
             for (const LinkInput& input : group.inputs)

@@ -16,10 +16,9 @@
 namespace cuatlas {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view qualifier = "__constant__";
 
-/// Just past the semicolon; npos where the statement declares several names, or does not end.
+/// Just past the semicolon; std::string_view::npos where the statement declares several names, or does not end.
 std::size_t statementEnd(std::string_view code, std::size_t begin, std::size_t name)
 {
     int depth = 0;
@@ -28,9 +27,9 @@ std::size_t statementEnd(std::string_view code, std::size_t begin, std::size_t n
         depth +=
             int(contains(at < name ? "([{<" : "([{", character)) - int(contains(at < name ? ")]}>" : ")]}", character));
         if (depth == 0 && contains(",;", character))
-            return character == ";" ? at + 1 : npos;
+            return character == ";" ? at + 1 : std::string_view::npos;
     }
-    return npos;
+    return std::string_view::npos;
 }
 
 } // namespace
@@ -57,13 +56,14 @@ SourcePatch::Statement SourcePatch::declarationOf(const Allocation& variable)
     const std::string_view line =
         declared.line > 0 && declared.line <= std::ssize(lines) ? lines[std::size_t(declared.line - 1)] : "";
     const std::size_t column = findWord(line, name);
-    const std::size_t at = column == npos ? npos : std::size_t(line.data() - code.data()) + column;
-    const std::size_t begin = at == npos ? npos : statementStart(code, at);
+    const std::size_t at =
+        column == std::string_view::npos ? std::string_view::npos : std::size_t(line.data() - code.data()) + column;
+    const std::size_t begin = at == std::string_view::npos ? std::string_view::npos : statementStart(code, at);
     const std::string where = fmt::format("{}:{}", declared.file, declared.line);
-    if (at == npos || findWord(code.substr(begin, at - begin), qualifier) == npos)
+    if (at == std::string_view::npos || findWord(code.substr(begin, at - begin), qualifier) == std::string_view::npos)
         throw InputError(fmt::format("{} does not spell out \"__constant__ … {}\"; a macro may write it", where, name));
     const std::size_t end = statementEnd(code, begin, at);
-    if (end == npos)
+    if (end == std::string_view::npos)
         throw InputError(
             fmt::format("{} declares {} together with other variables; give it a line of its own", where, name));
     return {&file, begin, end};
@@ -78,12 +78,13 @@ std::vector<SourcePatch::Statement> SourcePatch::withExterns(const Allocation& v
     for (const std::string& source : m_sources) {
         File& file = fileAt(source);
         const std::string_view code = file.code;
-        for (std::size_t at = findWord(code, name); at != npos; at = findWord(code, name, at + 1)) {
+        for (std::size_t at = findWord(code, name); at != std::string_view::npos; at = findWord(code, name, at + 1)) {
             const std::size_t begin = statementStart(code, at);
             const std::string_view lead = code.substr(begin, at - begin);
-            if (findWord(lead, "extern") == npos || findWord(lead, qualifier) == npos || contains(lead, "["))
+            if (findWord(lead, "extern") == std::string_view::npos ||
+                findWord(lead, qualifier) == std::string_view::npos || contains(lead, "["))
                 continue;
-            if (const std::size_t end = statementEnd(code, begin, at); end != npos)
+            if (const std::size_t end = statementEnd(code, begin, at); end != std::string_view::npos)
                 statements.push_back({&file, begin, end});
         }
     }
@@ -151,7 +152,7 @@ std::vector<std::string> SourcePatch::hostCallsOf(const Allocation& variable)
     for (const std::string& source : m_sources) {
         const File& file = fileAt(source);
         const std::string_view code = file.code;
-        for (std::size_t at = findWord(code, name); at != npos; at = findWord(code, name, at + 1)) {
+        for (std::size_t at = findWord(code, name); at != std::string_view::npos; at = findWord(code, name, at + 1)) {
             const std::size_t begin = statementStart(code, at);
             const std::string_view lead = code.substr(begin, at - begin);
             if (!contains(lead, "ToSymbol") && !contains(lead, "FromSymbol") && !contains(lead, "GetSymbol"))
@@ -172,11 +173,13 @@ std::vector<std::string> SourcePatch::usesLeftOf(const Allocation& variable)
     std::vector<std::string> uses;
     for (const std::string& source : m_sources) {
         const File& file = fileAt(source);
-        for (std::size_t at = findWord(file.code, name); at != npos; at = findWord(file.code, name, at + 1)) {
+        for (std::size_t at = findWord(file.code, name); at != std::string_view::npos;
+             at = findWord(file.code, name, at + 1)) {
             const std::size_t begin = statementStart(file.code, at);
             const std::string_view lead = std::string_view(file.code).substr(begin, at - begin);
             // A namesake in another scope is declared, or named with that scope.
-            if (!canMean(lead, variable) || (findWord(lead, qualifier) != npos && !contains(lead, "=")))
+            if (!canMean(lead, variable) ||
+                (findWord(lead, qualifier) != std::string_view::npos && !contains(lead, "=")))
                 continue;
             const auto next = file.changes.upper_bound(at);
             if (next == file.changes.begin() || std::prev(next)->second.first <= at)

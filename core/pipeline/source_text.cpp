@@ -14,7 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\r\n";
 
 /// Where what starts at `at` ends, if it is not code.
@@ -94,11 +93,11 @@ bool isWordCharacter(char character)
 
 std::size_t findWord(std::string_view text, std::string_view word, std::size_t from)
 {
-    for (std::size_t at = text.find(word, from); at != npos; at = text.find(word, at + 1))
+    for (std::size_t at = text.find(word, from); at != std::string_view::npos; at = text.find(word, at + 1))
         if ((at == 0 || !isWordCharacter(text[at - 1])) &&
             (at + word.size() == text.size() || !isWordCharacter(text[at + word.size()])))
             return at;
-    return npos;
+    return std::string_view::npos;
 }
 
 std::size_t statementStart(std::string_view code, std::size_t at)

@@ -14,7 +14,6 @@ namespace cuatlas {
 namespace {
 
 constexpr int repeats = 5;
-constexpr std::uint32_t wordBytes = 4;
 
 /// Rounded as the probe file keeps it, so that a stored probe gives the same answers.
 Timing timingOf(std::vector<double> cycles)

@@ -5,6 +5,8 @@
 
 namespace cuatlas {
 
+constexpr std::uint32_t wordBytes = 4;
+
 enum class ChaseSpace : std::uint8_t { Constant, Global, Shared };
 
 /// Distinct byte offsets of words, in the order in which they are read. The first follows the last.

@@ -10,7 +10,6 @@ namespace cuatlas {
 namespace {
 
 constexpr std::uint32_t lanes = 32;
-constexpr std::uint32_t wordBytes = 4;
 constexpr std::size_t startsAt = kernels::chainBytes;
 constexpr std::size_t resultsAt = startsAt + lanes * wordBytes;
 constexpr std::size_t bufferBytes = resultsAt + (kernels::firstReads + 1) * wordBytes;

@@ -12,7 +12,7 @@
 
 namespace cuatlas {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 // Each `describe` names a struct's fields once, for both writing and reading.
 namespace {
@@ -166,7 +166,7 @@ template <typename T>
 constexpr bool isPlain = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>;
 
 template <typename T>
-Json write(T& value)
+OrderedJson jsonOf(T& value)
 {
     if constexpr (std::is_same_v<T, double>) {
         return std::round(value * 10000) / 10000;
@@ -175,15 +175,15 @@ Json write(T& value)
     } else if constexpr (std::is_same_v<T, Arch>) {
         return value.name();
     } else if constexpr (isA<T, std::optional>) {
-        return value ? write(*value) : Json();
+        return value ? jsonOf(*value) : OrderedJson();
     } else if constexpr (isA<T, std::vector>) {
-        Json json = Json::array();
+        OrderedJson json = OrderedJson::array();
         for (auto& item : value)
-            json.push_back(write(item));
+            json.push_back(jsonOf(item));
         return json;
     } else {
-        Json json = Json::object();
-        const auto add = [&](const std::string& key, auto& item) { json[key] = write(item); };
+        OrderedJson json = OrderedJson::object();
+        const auto add = [&](const std::string& key, auto& item) { json[key] = jsonOf(item); };
         if constexpr (isA<T, std::map>)
             for (auto& [key, item] : value)
                 add(key, item);
@@ -199,7 +199,7 @@ Json write(T& value)
 }
 
 template <typename T>
-void read(const Json& json, T& value)
+void read(const OrderedJson& json, T& value)
 {
     if constexpr (isPlain<T>) {
         // No figure is negative, and none may wrap round.
@@ -216,14 +216,14 @@ void read(const Json& json, T& value)
         if (!json.is_null())
             read(json, value.emplace());
     } else if constexpr (isA<T, std::vector>) {
-        for (const Json& item : json.get_ref<const Json::array_t&>())
+        for (const OrderedJson& item : json.get_ref<const OrderedJson::array_t&>())
             read(item, value.emplace_back());
         if constexpr (std::is_same_v<T, Curve>)
             if (std::ranges::adjacent_find(value, std::greater_equal(), &CurvePoint::x) != value.end() ||
                 (!value.empty() && value.front().x == 0))
                 damaged("a curve's points are out of order");
     } else if constexpr (isA<T, std::map>) {
-        for (const auto& [key, item] : json.get_ref<const Json::object_t&>())
+        for (const auto& [key, item] : json.get_ref<const OrderedJson::object_t&>())
             read(item, value[key]);
     } else {
         describe(value, [&](const char* key, auto& item) { read(json.at(key), item); });
@@ -231,7 +231,7 @@ void read(const Json& json, T& value)
 }
 
 template <typename T>
-T readAs(const Json& json)
+T readAs(const OrderedJson& json)
 {
     T value;
     read(json, value);
@@ -252,35 +252,35 @@ NLOHMANN_JSON_SERIALIZE_ENUM(LoadStatus, {{LoadStatus::Refused, "refused"},
                                           {LoadStatus::TooLittleMemory, "too-little-memory"},
                                           {LoadStatus::Unlinked, "unlinked"}})
 
-Json limitsJson(const DeviceLimits& limits)
+OrderedJson limitsJson(const DeviceLimits& limits)
 {
     DeviceLimits copy = limits;
-    return write(copy);
+    return jsonOf(copy);
 }
 
-Json cacheJson(const CacheShape& cache)
+OrderedJson cacheJson(const CacheShape& cache)
 {
     CacheShape copy = cache;
-    return write(copy);
+    return jsonOf(copy);
 }
 
-Json curvesJson(const CacheCurves& curves)
+OrderedJson curvesJson(const CacheCurves& curves)
 {
     CacheCurves copy = curves;
-    return write(copy);
+    return jsonOf(copy);
 }
 
-DeviceLimits limitsFrom(const Json& json)
+DeviceLimits limitsFrom(const OrderedJson& json)
 {
     return readAs<DeviceLimits>(json);
 }
 
-CacheShape cacheFrom(const Json& json)
+CacheShape cacheFrom(const OrderedJson& json)
 {
     return readAs<CacheShape>(json);
 }
 
-CacheCurves curvesFrom(const Json& json)
+CacheCurves curvesFrom(const OrderedJson& json)
 {
     return readAs<CacheCurves>(json);
 }
@@ -288,9 +288,9 @@ CacheCurves curvesFrom(const Json& json)
 std::string probeFileText(const Probe& probe)
 {
     Probe copy = probe;
-    Json json{{formatKey, currentFormat}};
-    json.update(write(copy));
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    OrderedJson json{{formatKey, currentFormat}};
+    json.update(jsonOf(copy));
+    return json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 bool looksLikeProbeFile(std::string_view start)
@@ -302,7 +302,7 @@ Probe parseProbeFile(std::string_view text)
 try {
     if (!contains(text, formatKey))
         throw ProbeError("It is not a probe file. Make one with cuatlas-probe, or with cuatlas probe -o FILE.");
-    const Json json = Json::parse(text);
+    const OrderedJson json = OrderedJson::parse(text);
     if (const int format = json.at(formatKey); format > currentFormat)
         throw ProbeError(fmt::format("The probe file has format {}, and this cuatlas reads up to format {}. "
                                      "Update cuatlas.",
@@ -312,7 +312,7 @@ try {
     for (DeviceProbe& device : probe.devices)
         device.cache = device.curves ? std::optional(inferCache(*device.curves)) : std::nullopt;
     return probe;
-} catch (const Json::exception& error) {
+} catch (const OrderedJson::exception& error) {
     const std::string_view words = error.what();
     damaged(words.substr(words.find("] ") + 2, 160));
 }

@@ -16,7 +16,7 @@
 namespace cuatlas {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 std::size_t shownOf(std::size_t count, bool all)
 {
@@ -69,24 +69,24 @@ std::string modulesText(const Snapshot& snapshot, bool all)
 }
 
 template <typename T>
-Json orNull(const std::optional<T>& value)
+OrderedJson orNull(const std::optional<T>& value)
 {
-    return value ? Json(*value) : Json();
+    return value ? OrderedJson(*value) : OrderedJson();
 }
 
-Json moduleJson(const Snapshot& snapshot, const ModuleWord& word)
+OrderedJson moduleJson(const Snapshot& snapshot, const ModuleWord& word)
 {
     const Module& module = snapshot.modules[word.module];
     const Confirmation& confirmation = snapshot.probe->modules[word.module];
     const DriverModule unseen;
     const DriverModule& driver = confirmation.driver != nullptr ? *confirmation.driver : unseen;
-    Json disagreements = Json::array();
+    OrderedJson disagreements = OrderedJson::array();
     for (const Disagreement& it : confirmation.disagreements) {
         const bool found = !it.figure.empty();
         disagreements.push_back({{"symbol", it.symbol},
                                  {"figure", found ? it.figure : "presence"},
-                                 {"map", found ? Json(it.mapped) : Json()},
-                                 {"driver", found ? Json(it.driver) : Json()}});
+                                 {"map", found ? OrderedJson(it.mapped) : OrderedJson()},
+                                 {"driver", found ? OrderedJson(it.driver) : OrderedJson()}});
     }
     return {{"name", module.name},
             {"arch", module.arch->name()},
@@ -136,11 +136,11 @@ std::string probeFindingsText(const Snapshot& snapshot, bool all)
     return printable(text + restText(findings.size(), all));
 }
 
-Json probeJson(const Snapshot& snapshot)
+OrderedJson probeJson(const Snapshot& snapshot)
 {
     const Probe& probe = *snapshot.probe->probe;
     const DeviceProbe& device = snapshot.probe->device();
-    Json modules = Json::array();
+    OrderedJson modules = OrderedJson::array();
     for (const ModuleWord& word : moduleWords(snapshot))
         modules.push_back(moduleJson(snapshot, word));
     return {{"device", device.device.name},
@@ -152,9 +152,9 @@ Json probeJson(const Snapshot& snapshot)
             {"stored", !probe.storedIn.empty()},
             {"warnings", deviceWarnings(device)},
             {"limits", limitsJson(device.limits)},
-            {"cache", device.cache ? cacheJson(*device.cache) : Json()},
+            {"cache", device.cache ? cacheJson(*device.cache) : OrderedJson()},
             {"modules", std::move(modules)},
-            {"curves", hasCurves(device) ? curvesJson(*device.curves) : Json()}};
+            {"curves", hasCurves(device) ? curvesJson(*device.curves) : OrderedJson()}};
 }
 
 } // namespace cuatlas

@@ -17,7 +17,7 @@ constexpr long restrictSelf = 446;
 constexpr unsigned askVersion = 1;
 constexpr int pathBeneath = 1;
 
-constexpr std::uint64_t writeFile = 1U << 1;
+constexpr std::uint64_t writeToFile = 1U << 1;
 /// Removing a file or folder, and making each of the seven kinds of entry.
 constexpr std::uint64_t changeEntries = 0x1FF0;
 constexpr std::uint64_t moveBetweenFolders = 1U << 13;
@@ -36,7 +36,7 @@ WriteFence::WriteFence(const std::vector<std::string>& writableFolders)
     if (version < 1)
         return;
     const std::uint64_t writes =
-        writeFile | changeEntries | (version >= 2 ? moveBetweenFolders : 0) | (version >= 3 ? truncateFile : 0);
+        writeToFile | changeEntries | (version >= 2 ? moveBetweenFolders : 0) | (version >= 3 ? truncateFile : 0);
     m_ruleSet = int(syscall(createRuleSet, &writes, sizeof writes, 0));
 
     std::vector<std::string> folders = writableFolders;

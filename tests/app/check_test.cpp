@@ -7,18 +7,17 @@
 
 using namespace cuatlas::test;
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
 
 namespace {
 
 // cuobjdump has CONSTANT[3]:1630 and GLOBAL:578 for its first module, and for its kernels
 // shuffle REG:31 STACK:256, spread REG:26 SHARED:144, and focus SHARED:224 CONSTANT[0]:416, of which 352 are the
 // driver's.
-const std::string library = fixture("binaries/whole.so");
+const std::string wholeLibrary = fixture("binaries/whole.so");
 const std::string overflowLog =
     "ptxas error   : File uses too much global constant data (0x10100 bytes, 0x10000 max)\n";
 
-Ran checkWith(const std::string& budgets, Words arguments = {library}, const std::string& input = {})
+Ran checkWith(const std::string& budgets, Words arguments = {wholeLibrary}, const std::string& input = {})
 {
     const TempFolder folder;
     folder.write("budgets.toml", budgets);
@@ -37,7 +36,7 @@ std::string sourceWith(int floats)
 TEST_CASE("with no configuration, check fails on the hardware's limits alone")
 {
     const TempFolder folder;
-    const Ran fits = runCuatlas({"check", library}, folder.path());
+    const Ran fits = runCuatlas({"check", wholeLibrary}, folder.path());
     CHECK(fits.status == 0);
     CHECK(fits.out.starts_with("Within the hardware's limits\n"));
     const Ran over = runCuatlas({"check", folder.write("build.log", overflowLog)}, folder.path());
@@ -97,12 +96,13 @@ TEST_CASE("a typo in the budgets is an error with its line")
 TEST_CASE("a pattern may match nothing where it is optional, or where --arch left it out")
 {
     CHECK(checkWith("max_shared = 0\nkernel = \"other\"\noptional = true").status == 0);
-    CHECK(checkWith("max_shared = 0\narch = \"sm_90\"\nkernel = \"other\"", {library, "--arch", "sm_80"}).status == 0);
+    CHECK(checkWith("max_shared = 0\narch = \"sm_90\"\nkernel = \"other\"", {wholeLibrary, "--arch", "sm_80"}).status ==
+          0);
 }
 
 TEST_CASE("check never passes what it could not read or does not know")
 {
-    const Ran unread = checkWith("", {library, "missing.o"});
+    const Ran unread = checkWith("", {wholeLibrary, "missing.o"});
     CHECK(unread.status == 2);
     CHECK_THAT(unread.err, mentions("missing.o: No such file"));
     // A cubin does not say what was spilled, and an object has no stack size before its link.
@@ -120,7 +120,7 @@ TEST_CASE("the project's cuatlas.toml is found from a file below it, as an edito
 {
     const TempFolder folder;
     folder.write("my project/cuatlas.toml", "\xEF\xBB\xBF# Ours.\r\nmax_registers = 30\r\n");
-    const std::string built = folder.write("my project/build/lib.so", contentsOf(library));
+    const std::string built = folder.write("my project/build/lib.so", contentsOf(wholeLibrary));
     CHECK_THAT(runCuatlas({"check", built}, folder.path()).out, mentions("my project/cuatlas.toml:2: "));
     CHECK(runCuatlas({"check", "--no-budget", built}, folder.path()).status == 0);
     folder.write("my project/build/.git", "");
@@ -147,12 +147,12 @@ TEST_CASE("SARIF is valid against its schema, and names stay text", "[sarif]")
 {
     const TempFolder folder;
     folder.write("cuatlas.toml", "max_registers = 25\nmax_constant = 8\nmax_spills = 0\n");
-    const Words inputs =
-        GENERATE(Words{"--no-budget", library}, Words{library, "=<\"a\"> [b] é#.log"}, Words{library, "missing.o"});
+    const Words inputs = GENERATE(Words{"--no-budget", wholeLibrary}, Words{wholeLibrary, "=<\"a\"> [b] é#.log"},
+                                  Words{wholeLibrary, "missing.o"});
     folder.write("=<\"a\"> [b] é#.log", overflowLog);
     Words arguments{"check", "-o", "out.sarif"};
     arguments.insert(arguments.end(), inputs.begin(), inputs.end());
-    if (inputs.front() == library)
+    if (inputs.front() == wholeLibrary)
         arguments.insert(arguments.end(), {"--budget", "cuatlas.toml"});
     const Ran ran = runCuatlas(arguments, folder.path());
     const std::string sarif = contentsOf(folder.path("out.sarif"));

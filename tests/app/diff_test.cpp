@@ -6,7 +6,6 @@
 
 using namespace cuatlas::test;
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
 
 namespace {
 

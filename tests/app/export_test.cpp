@@ -1,3 +1,4 @@
+#include "program.h"
 #include "support/catch.h"
 
 #include "core/model/text.h"
@@ -67,7 +68,6 @@ TEST_CASE("a comment keeps within GitHub's limit, unless it is to list everythin
 
 TEST_CASE("a picture shows the view, the module and the kernel that are named")
 {
-    using Words = std::vector<std::string>;
     const auto [arguments, shown] = GENERATE(table<Words, std::string>({
         {Words(), ">lens<"},
         {{"--view=global"}, "Global memory"},
@@ -91,7 +91,6 @@ TEST_CASE("-o never replaces an input, under whatever name, but does replace an 
         words.insert(words.begin(), CUATLAS_BIN_DIR "/cuatlas");
         return run(words, folder.path());
     };
-    using Words = std::vector<std::string>;
     for (const Words& words : {Words{"report", "in/a.o", "--format=csv", "-o", "./in/a.o"},
                                Words{"report", "in", "--format=csv", "-o", "in/a.o"},
                                Words{"diff", "in/a.o", "in/a.o", "--format=csv", "-o", "in/a.o"},

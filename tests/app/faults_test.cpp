@@ -12,7 +12,6 @@
 
 using namespace cuatlas::test;
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 namespace {
 

@@ -3,7 +3,6 @@
 #include "support/files.h"
 
 using namespace cuatlas::test;
-using Words = std::vector<std::string>;
 
 namespace {
 

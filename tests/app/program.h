@@ -4,6 +4,8 @@
 
 namespace cuatlas::test {
 
+using Words = std::vector<std::string>;
+
 inline const std::string cuatlasProgram = CUATLAS_BIN_DIR "/cuatlas";
 
 /// Runs the program as on a server: with no display.

@@ -1,3 +1,4 @@
+#include "program.h"
 #include "support/catch.h"
 
 #include "support/files.h"
@@ -13,15 +14,11 @@ using namespace cuatlas::test;
 
 namespace {
 
-const std::string program = CUATLAS_BIN_DIR "/cuatlas";
-const std::string library = fixture("binaries/linked.so");
+const std::string linkedLibrary = fixture("binaries/linked.so");
 
-/// As on a server: with no display.
 Ran cuatlasWith(std::vector<std::string> arguments, const std::string& input = {})
 {
-    arguments.insert(arguments.begin(),
-                     {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM", program});
-    return run(arguments, {}, input);
+    return runCuatlas(std::move(arguments), {}, input);
 }
 
 } // namespace
@@ -38,10 +35,10 @@ TEST_CASE("the text report starts with the verdict")
 
 TEST_CASE("the JSON report has the promised fields, and the same bytes every time")
 {
-    const Ran ran = cuatlasWith({"report", "--format", "json", library, "missing.o"});
+    const Ran ran = cuatlasWith({"report", "--format", "json", linkedLibrary, "missing.o"});
     CHECK(ran.status == 0);
     CHECK_THAT(ran.err, mentions("missing.o: No such file"));
-    CHECK(cuatlasWith({"report", "--format", "json", library, "missing.o"}).out == ran.out);
+    CHECK(cuatlasWith({"report", "--format", "json", linkedLibrary, "missing.o"}).out == ran.out);
 
     const auto report = nlohmann::json::parse(ran.out);
     CHECK(report.at("format") == 1);
@@ -80,29 +77,28 @@ TEST_CASE("a log on standard input is mapped, with a byte order mark too, and it
 TEST_CASE("a PNG is written with no display")
 {
     const TempFolder folder;
-    CHECK(cuatlasWith({"report", library, "-o", folder.path("map é.png")}).status == 0);
+    CHECK(cuatlasWith({"report", linkedLibrary, "-o", folder.path("map é.png")}).status == 0);
     CHECK(contentsOf(folder.path("map é.png")).starts_with("\x89PNG"));
 }
 
 TEST_CASE("a wrong call or no map exits with 2, a cause, and nothing on standard output")
 {
-    using Words = std::vector<std::string>;
     const auto [arguments, cause] = GENERATE(table<Words, std::string>({
         {{"report"}, "needs a project folder or a file"},
-        {{"report", "--frobnicate", library}, "frobnicate"},
-        {{"report", "--arch", "ampere", library}, "ampere"},
-        {{"report", "--format", "doc", library}, "doc"},
-        {{"report", "--format", "png", "--size", "big", library}, "like 1280x800"},
-        {{"report", "--format", "png", "--scale", "nan", library}, "between 0.25 and 8"},
-        {{"report", "--format", "svg", "--view", "stack", library}, "no view"},
-        {{"report", "--format", "svg", "--kernel", "nobody", library}, "none called nobody"},
-        {{"report", "--format", "csv", "--scale", "2", library}, "is for a picture"},
-        {{"report", "--toolkit", "/nonexistent", library}, "bin/nvcc"},
-        {{"report", library, "-o", "/nonexistent/map.json"}, "/nonexistent/map.json"},
-        {{"report", library, "-o", "/dev/full"}, "No space left"},
+        {{"report", "--frobnicate", linkedLibrary}, "frobnicate"},
+        {{"report", "--arch", "ampere", linkedLibrary}, "ampere"},
+        {{"report", "--format", "doc", linkedLibrary}, "doc"},
+        {{"report", "--format", "png", "--size", "big", linkedLibrary}, "like 1280x800"},
+        {{"report", "--format", "png", "--scale", "nan", linkedLibrary}, "between 0.25 and 8"},
+        {{"report", "--format", "svg", "--view", "stack", linkedLibrary}, "no view"},
+        {{"report", "--format", "svg", "--kernel", "nobody", linkedLibrary}, "none called nobody"},
+        {{"report", "--format", "csv", "--scale", "2", linkedLibrary}, "is for a picture"},
+        {{"report", "--toolkit", "/nonexistent", linkedLibrary}, "bin/nvcc"},
+        {{"report", linkedLibrary, "-o", "/nonexistent/map.json"}, "/nonexistent/map.json"},
+        {{"report", linkedLibrary, "-o", "/dev/full"}, "No space left"},
         {{"report", fixture("binaries/host-only.o")}, "host-only.o: no CUDA device code"},
-        {{library}, "no display"},
-        {{"reprot", library}, "no command"},
+        {{linkedLibrary}, "no display"},
+        {{"reprot", linkedLibrary}, "no command"},
     }));
     const Ran ran = cuatlasWith(arguments);
     CHECK(ran.status == 2);
@@ -117,7 +113,7 @@ TEST_CASE("--watch reports each save, keeps the last map through an error, and e
     folder.write("a.cu", "#include \"size.h\"\n__constant__ char lut[SIZE];\n");
     QProcess watcher;
     watcher.setProcessChannelMode(QProcess::MergedChannels);
-    watcher.start(QString::fromStdString(program), {"report", "--watch", QString::fromStdString(folder.path())});
+    watcher.start(QString::fromStdString(cuatlasProgram), {"report", "--watch", QString::fromStdString(folder.path())});
     const auto nextRound = [&] {
         QByteArray text;
         while (!text.contains("Watching") && watcher.waitForReadyRead(120'000))

@@ -7,12 +7,11 @@
 
 using namespace cuatlas::test;
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
 
 namespace {
 
 const std::string probeData = CUATLAS_SOURCE_DIR "/tests/probe/data/";
-const std::string overflowLog =
+const std::string sharedOverflowLog =
     "ptxas error   : Entry function '_Z4blurPf' uses too much shared data (0xd000 bytes, 0xc000 max)\n";
 
 /// The published schema lets later releases add members. This one does not, so none goes undocumented.
@@ -49,7 +48,8 @@ TEST_CASE("a saved report is valid against the schema, and opens to the same byt
 {
     const TempFolder folder;
     checkOpensWhole({fixture("binaries/linked.so"), fixture("binaries/objects.a"), fixture("binaries/zstd.fatbin"),
-                     fixture("binaries/ptx-only.fatbin"), "missing.o", folder.write("<\"a\">\t.log", overflowLog)});
+                     fixture("binaries/ptx-only.fatbin"), "missing.o",
+                     folder.write("<\"a\">\t.log", sharedOverflowLog)});
     checkOpensWhole({probeData + "sample.cubin", fixture("binaries/abi8.cubin"), "--probe", probeData + "sample.json"});
     checkOpensWhole({probeData + "sample.cubin", "--probe", probeData + "busy.json"});
 }

@@ -19,7 +19,7 @@ using namespace cuatlas::test;
 
 namespace {
 
-std::string binary(const std::string& name)
+std::string bytesOfBinary(const std::string& name)
 {
     return contentsOf(fixture("binaries/" + name));
 }
@@ -57,9 +57,10 @@ TEST_CASE("a scan finds containers, bare cubins and bare zstd frames wherever th
     const std::string filler(gap, 'x');
     const TempFolder folder;
     const std::string path = folder.write(
-        "lib.so", elfWith(EM_X86_64, {{".nv_fatbin", binary("lz4.fatbin")},
-                                      {".rodata", filler + binary("zstd.fatbin") + filler + binary("abi7.cubin")},
-                                      {".ldata", filler + compressed(binary("abi8.cubin")) + filler}}));
+        "lib.so",
+        elfWith(EM_X86_64, {{".nv_fatbin", bytesOfBinary("lz4.fatbin")},
+                            {".rodata", filler + bytesOfBinary("zstd.fatbin") + filler + bytesOfBinary("abi7.cubin")},
+                            {".ldata", filler + compressed(bytesOfBinary("abi8.cubin")) + filler}}));
     const SnapshotPtr snapshot = mapOf(path);
     CHECK(banksOf(*snapshot) == "lib.so sm_80 1630\n"
                                 "lib.so: .rodata #1 sm_90 1630 scanned\n"
@@ -77,7 +78,7 @@ TEST_CASE("a scan finds containers, bare cubins and bare zstd frames wherever th
 
 TEST_CASE("a bare cubin may go on past its table of sections, as those in libcupti do")
 {
-    std::string cubin = binary("abi7.cubin");
+    std::string cubin = bytesOfBinary("abi7.cubin");
     const std::size_t table = ByteView(cubin).at<Elf64_Ehdr>(0).e_shoff;
     auto first = ByteView(cubin).at<Elf64_Shdr>(table + sizeof(Elf64_Shdr));
     const std::size_t from = std::exchange(first.sh_offset, cubin.size());
@@ -90,10 +91,11 @@ TEST_CASE("a bare cubin may go on past its table of sections, as those in libcup
 
 TEST_CASE("a scan passes over what only starts like device code")
 {
-    const std::string container = binary("lz4.fatbin");
+    const std::string container = bytesOfBinary("lz4.fatbin");
     const std::string data = container.substr(0, 16) + compressed(std::string(5000, 't')) + "\x28\xB5\x2F\xFD" +
-                             binary("host-only.o") + zstdFrame("", 1 << 30) + compressed(binary("host-only.o"));
-    const std::string cut = binary("abi8.cubin").substr(0, 900) + container.substr(0, 900);
+                             bytesOfBinary("host-only.o") + zstdFrame("", 1 << 30) +
+                             compressed(bytesOfBinary("host-only.o"));
+    const std::string cut = bytesOfBinary("abi8.cubin").substr(0, 900) + container.substr(0, 900);
     const TempFolder folder;
     const auto libraryWith = [&](const std::string& more) {
         return folder.write("lib.so", elfWith(EM_X86_64, {{".rodata", data + more}, {".data", cut}}));
@@ -109,10 +111,10 @@ TEST_CASE("a scan passes over what only starts like device code")
 
 TEST_CASE("a library that is half written or cut is said to be so, also in a folder")
 {
-    std::string zeroTail = binary("whole.so");
+    std::string zeroTail = bytesOfBinary("whole.so");
     std::fill(zeroTail.begin() + std::ssize(zeroTail) / 2, zeroTail.end(), '\0');
     // As after patchelf, which puts sections behind their table.
-    std::string cut = elfWith(EM_X86_64, {{".dynstr", "names"}, {".nv_fatbin", binary("lz4.fatbin")}});
+    std::string cut = elfWith(EM_X86_64, {{".dynstr", "names"}, {".nv_fatbin", bytesOfBinary("lz4.fatbin")}});
     cut.replace(ByteView(cut).at<Elf64_Ehdr>(0).e_shoff + sizeof(Elf64_Shdr) + offsetof(Elf64_Shdr, sh_offset), 8,
                 bytesOf(cut.size()));
     const TempFolder folder;
@@ -126,7 +128,7 @@ TEST_CASE("a file that changes half way gives one message and no part of a map")
 {
     std::string containers;
     for (int copy = 0; copy < 200; ++copy)
-        containers += binary("lz4.fatbin");
+        containers += bytesOfBinary("lz4.fatbin");
     const TempFolder folder;
     const std::string path = folder.write("many.fatbin", containers);
     int steps = 0;
@@ -142,7 +144,7 @@ TEST_CASE("a file that changes half way gives one message and no part of a map")
 TEST_CASE("a link is proposed for an archive's relocatable code, and not for a shared library's")
 {
     const TempFolder folder;
-    CHECK(mapOf(folder.write("objects.a", binary("objects.a")))->notes.size() == 1);
+    CHECK(mapOf(folder.write("objects.a", bytesOfBinary("objects.a")))->notes.size() == 1);
     const std::string cubin = fatbinWith(contentsOf(CUATLAS_SOURCE_DIR "/tests/fuzz/seeds/cubin/relocatable.cubin"));
     const std::string path = folder.write("lib.so.1", elfWith(EM_X86_64, {{".nv_fatbin", cubin + cubin}}));
     const SnapshotPtr snapshot = mapOf(path);
@@ -153,7 +155,7 @@ TEST_CASE("a link is proposed for an archive's relocatable code, and not for a s
 TEST_CASE("a cubin that a program embeds itself is found, and nothing of the CUDA runtime's", "[toolkit]")
 {
     const TempFolder folder;
-    folder.write("embedded.cubin", binary("abi8.cubin"));
+    folder.write("embedded.cubin", bytesOfBinary("abi8.cubin"));
     folder.write("main.cu", R"cu(asm(".section .rodata\n.incbin \"embedded.cubin\"\n.text");
                                  __constant__ int own[5];
                                  int main() { return cudaDeviceSynchronize(); })cu");

@@ -7,9 +7,6 @@
 namespace cuatlas {
 namespace {
 
-constexpr qreal cornerRadius = 3;
-constexpr qreal textInset = 5;
-
 void paintChange(QPainter& painter, const QRectF& rect, Change change, const Theme& theme)
 {
     const QColor fill = colorOf(change, theme);

@@ -9,7 +9,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr qreal barHeight = 20;
+constexpr qreal stripHeight = 20;
 constexpr qreal markHeight = 5;
 
 } // namespace
@@ -27,7 +27,7 @@ Strip::Strip(const Tree& tree, NodeId near)
 
 qreal Strip::height(const QFont& font)
 {
-    return std::ceil(markHeight + barHeight + 3 + QFontMetricsF(font).height());
+    return std::ceil(markHeight + stripHeight + 3 + QFontMetricsF(font).height());
 }
 
 QString Strip::caption() const
@@ -58,14 +58,14 @@ void Strip::paint(QPainter& painter, const QRectF& rect, const Theme& theme, std
 {
     if (m_extent == 0)
         return;
-    const QRectF bar(rect.left(), std::round(rect.top() + markHeight), rect.width(), barHeight);
+    const QRectF bar(rect.left(), std::round(rect.top() + markHeight), rect.width(), stripHeight);
     paintCategory(painter, bar, Category::Free, theme);
     paintAllocations(painter, bar, theme);
 
     if (m_region->overflows()) {
         const qreal x = std::min(xOf(bar, *m_region->limit), bar.right() - 3);
         paintOverflow(painter, {QPointF(x, bar.center().y() + 2), bar.bottomRight()});
-        painter.fillRect(QRectF(x - 2, rect.top(), 2, markHeight + barHeight + 3), theme.text);
+        painter.fillRect(QRectF(x - 2, rect.top(), 2, markHeight + stripHeight + 3), theme.text);
     }
     if (selected && (*m_tree)[*selected].region == m_region && (*m_tree)[*selected].allocation != nullptr) {
         const Allocation& allocation = *(*m_tree)[*selected].allocation;

@@ -5,8 +5,6 @@
 namespace cuatlas {
 namespace {
 
-constexpr qreal cornerRadius = 3;
-constexpr qreal textInset = 5;
 /// Narrower than this, a name would be a stub.
 constexpr qreal narrowestLabel = 26;
 

@@ -7,6 +7,9 @@
 
 namespace cuatlas {
 
+constexpr qreal cornerRadius = 3;
+constexpr qreal textInset = 5;
+
 QRectF toQRect(const Rect& rect);
 
 /// The layout whose headings suit `font`.

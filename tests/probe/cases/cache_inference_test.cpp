@@ -20,7 +20,7 @@ CacheShape shapeOf(const std::vector<SimulatedLevel>& levels, double noise = 0)
     return inferCache(measureCache(cache));
 }
 
-CacheShape recorded(const std::string& name)
+CacheShape recordedShape(const std::string& name)
 {
     return *parseProbeFile(contentsOf(CUATLAS_SOURCE_DIR "/tests/probe/data/" + name)).devices.at(0).cache;
 }
@@ -30,7 +30,7 @@ CacheShape recorded(const std::string& name)
 // The sizes and lines are those that the MT4G project publishes for Hopper.
 TEST_CASE("curves recorded on a real card give its cache")
 {
-    const CacheShape shape = recorded(GENERATE("idle.json", "busy.json"));
+    const CacheShape shape = recordedShape(GENERATE("idle.json", "busy.json"));
     REQUIRE(shape.levels.size() == 2);
     CHECK(shape.levels[0].size == 2048U);
     CHECK(shape.levels[0].line == 64U);
@@ -45,8 +45,8 @@ TEST_CASE("curves recorded on a real card give its cache")
 
 TEST_CASE("a card that another process was using is called busy")
 {
-    CHECK(recorded("busy.json").busy);
-    CHECK_FALSE(recorded("idle.json").busy);
+    CHECK(recordedShape("busy.json").busy);
+    CHECK_FALSE(recordedShape("idle.json").busy);
 }
 
 TEST_CASE("caches of other shapes are found as they are")

@@ -14,7 +14,7 @@ using namespace cuatlas::test;
 namespace {
 
 /// What a real driver said of sample.cubin.
-Probe recorded()
+Probe recordedProbe()
 {
     return *readProbeFile(probeData("sample.json"));
 }
@@ -39,7 +39,7 @@ std::vector<std::string> messages(const Snapshot& snapshot, const std::string& i
 
 TEST_CASE("a real driver confirms every variable and kernel of the sample")
 {
-    const Snapshot snapshot = probed(recorded());
+    const Snapshot snapshot = probed(recordedProbe());
     for (const char* symbol : {"flags", "weights", "curve", "counters", "primes", "rounds", "announce", "deepStack",
                                "tiled", "manyRegisters"})
         CHECK(isConfirmed(snapshot, 0, symbol));
@@ -52,7 +52,7 @@ TEST_CASE("a real driver confirms every variable and kernel of the sample")
 
 TEST_CASE("the calculated stack reservation is what the real driver took")
 {
-    const Snapshot snapshot = probed(recorded());
+    const Snapshot snapshot = probed(recordedProbe());
     const DriverModule& driver = snapshot.probe->device().modules.at(0);
     REQUIRE(driver.stackMeasured);
     CHECK(stackReservation(snapshot.probe->device().limits, 16384) == driver.stackBytes);
@@ -77,7 +77,7 @@ TEST_CASE("each figure that differs is a finding, and is not confirmed")
         {"tiled", "most threads", [](DriverModule& it) { --it.kernels["tiled"]->maxThreads; }},
         {"tiled", "does not find tiled", [](DriverModule& it) { it.kernels["tiled"].reset(); }},
     }));
-    Probe probe = recorded();
+    Probe probe = recordedProbe();
     edit(probe.devices[0].modules[0]);
     const Snapshot snapshot = probed(probe);
     const std::vector<std::string> found = messages(snapshot, "driver-disagrees");
@@ -94,7 +94,7 @@ TEST_CASE("a probe of another build confirms nothing, though the names and figur
     std::string changed = *module.cubin;
     changed[changed.size() / 2] ^= 1;
     module.cubin = std::make_shared<std::string>(changed);
-    const Snapshot snapshot = probed(recorded(), module);
+    const Snapshot snapshot = probed(recordedProbe(), module);
     CHECK_FALSE(isConfirmed(snapshot, 0, "curve"));
     CHECK_FALSE(isConfirmed(snapshot, constantGauge(snapshot, 0)));
     CHECK_THAT(moduleWords(snapshot).at(0).verdict, mentions("another build"));
@@ -102,7 +102,7 @@ TEST_CASE("a probe of another build confirms nothing, though the names and figur
 
 TEST_CASE("a variable that the driver drops from an unlinked object is unconfirmed, and no disagreement")
 {
-    Probe probe = recorded();
+    Probe probe = recordedProbe();
     probe.devices[0].modules[0].variables["flags"].reset();
     Module object = sampleModule();
     object.relocatable = true;
@@ -127,7 +127,7 @@ TEST_CASE("a device link is loaded in place of its objects")
 
 TEST_CASE("gauges take a device's lower limits, and the difference is a finding")
 {
-    Probe probe = recorded();
+    Probe probe = recordedProbe();
     probe.devices[0].limits.usableConstant = 12000;
     probe.devices[0].limits.sharedPerBlock = 16384;
     const Snapshot snapshot = probed(probe);
@@ -141,7 +141,7 @@ TEST_CASE("gauges take a device's lower limits, and the difference is a finding"
 
 TEST_CASE("a device that cannot run the module leaves it the architecture table's limits")
 {
-    Probe probe = recorded();
+    Probe probe = recordedProbe();
     probe.devices[0].device.arch = {86};
     probe.devices[0].limits.usableConstant = 12000;
     const Snapshot snapshot = probed(probe);

@@ -14,7 +14,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr int gap = 8;
+constexpr int itemGap = 8;
 
 } // namespace
 
@@ -27,7 +27,7 @@ FindingsList::FindingsList(View& view)
         const auto index = std::min(std::size_t(std::max(currentRow(), 0)), m_listed->findings.size() - 1);
         ManualWindow::openAt(this, "findings.md#" + qs(m_listed->findings[index].id));
     });
-    QBoxLayout* buttons = column(m_buttons, {gap, gap, gap, 0}, 4);
+    QBoxLayout* buttons = column(m_buttons, {itemGap, itemGap, itemGap, 0}, 4);
     buttons->addWidget(m_try);
     buttons->addWidget(explain);
     buttons->addStretch();

@@ -27,7 +27,7 @@ QSettings settings()
     return {QSettings::IniFormat, QSettings::UserScope, "cuatlas", "cuatlas"};
 }
 
-struct Outcome {
+struct ProbeAnswer {
     ProbePtr probe;
     std::string failure;
 };
@@ -144,14 +144,14 @@ void DevicePage::launchWhenReady()
         return;
     const ProbeRequest request = *std::exchange(m_waiting, std::nullopt);
     const SnapshotPtr snapshot = m_document.survey() ? m_document.survey()->snapshot : m_document.latest();
-    const auto work = [request, snapshot](const std::stop_token& stop) -> Outcome {
+    const auto work = [request, snapshot](const std::stop_token& stop) -> ProbeAnswer {
         try {
             return {runProbe(request, snapshot->modules, stop)};
         } catch (const std::exception& error) {
             return {nullptr, error.what()};
         }
     };
-    m_job.start(work, [this, request](const Outcome& outcome) {
+    m_job.start(work, [this, request](const ProbeAnswer& outcome) {
         if (outcome.probe) {
             m_host = qs(request.host);
             m_document.setProbe(outcome.probe);

@@ -13,7 +13,7 @@
 namespace cuatlas {
 namespace {
 
-constexpr int margin = 24;
+constexpr int pageMargin = 24;
 
 QString resourceOf(const QString& file)
 {
@@ -73,7 +73,7 @@ void ManualPage::open(const QString& file, const QString& target)
     m_file = file;
     document()->setDefaultFont(scaledFont(font(), 1.1));
     document()->setMarkdown(text);
-    document()->setDocumentMargin(margin);
+    document()->setDocumentMargin(pageMargin);
     applyLook();
     scrollTo(target);
 }
@@ -129,7 +129,7 @@ void ManualPage::scrollTo(const QString& target)
     setTextCursor(QTextCursor(section));
     // Asking for the size finishes the layout, without which the scroll bar's range is too short.
     document()->documentLayout()->documentSize();
-    verticalScrollBar()->setValue(int(document()->documentLayout()->blockBoundingRect(section).top()) - margin);
+    verticalScrollBar()->setValue(int(document()->documentLayout()->blockBoundingRect(section).top()) - pageMargin);
 }
 
 QVariant ManualPage::loadResource(int type, const QUrl& name)
@@ -137,8 +137,9 @@ QVariant ManualPage::loadResource(int type, const QUrl& name)
     if (type != QTextDocument::ImageResource)
         return {};
     const qreal ratio = devicePixelRatioF();
-    QImage picture = QImage(resourceOf(name.path()))
-                         .scaledToWidth(int((viewport()->width() - 2 * margin - 4) * ratio), Qt::SmoothTransformation);
+    QImage picture =
+        QImage(resourceOf(name.path()))
+            .scaledToWidth(int((viewport()->width() - 2 * pageMargin - 4) * ratio), Qt::SmoothTransformation);
     picture.setDevicePixelRatio(ratio);
     return picture;
 }

@@ -9,7 +9,7 @@
 namespace cuatlas {
 namespace {
 
-Qt::Alignment alignmentOf(int column)
+Qt::Alignment alignmentUnder(int column)
 {
     const bool isFigure = comparisonHeadings()[std::size_t(column)].ends_with("free");
     return Qt::AlignVCenter | (isFigure ? Qt::AlignRight : Qt::AlignLeft);
@@ -32,7 +32,7 @@ ComparePage::ComparePage(const Document& document)
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
     m_table->setWordWrap(false);
     for (int column = 0; column < m_table->columnCount(); ++column)
-        m_table->horizontalHeaderItem(column)->setTextAlignment(alignmentOf(column));
+        m_table->horizontalHeaderItem(column)->setTextAlignment(alignmentUnder(column));
     m_table->setShowGrid(false);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -93,7 +93,7 @@ void ComparePage::fill(const std::vector<ComparisonRow>& rows)
             auto* item = new QTableWidgetItem(qs(cell));
             if (rows[index].fit == Fit::Over)
                 item->setForeground(Theme::current().over);
-            item->setTextAlignment(alignmentOf(column));
+            item->setTextAlignment(alignmentUnder(column));
             item->setToolTip(tipHtml(cell));
             m_table->setItem(int(index), column++, item);
         }
