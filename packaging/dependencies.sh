@@ -52,6 +52,10 @@ unpack_sshd() {
         (cd "$downloads/sshd" && { apt-get download -qq openssh-server || { as_root apt-get update -qq &&
             apt-get download -qq openssh-server; }; } && dpkg -x openssh-server_*.deb .) >&2
     fi
+    if [ "$(id -u)" -eq 0 ] && ! getent passwd sshd >/dev/null; then
+        say "Adding the system user sshd, without which root cannot start sshd"
+        useradd --system --home-dir /run/sshd --shell /usr/sbin/nologin sshd
+    fi
     command -v sshd >/dev/null || missing[ssh]="sshd"
 }
 

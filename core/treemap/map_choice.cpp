@@ -27,6 +27,16 @@ constexpr std::array namedMaps{NamedMap{"constant", Space::Constant, Role::User,
                                NamedMap{"shared", Space::Shared, Role::StaticShared},
                                NamedMap{.name = "code", .code = true}};
 
+bool readsUserBank(const Snapshot& snapshot, const Place& kernel)
+{
+    const Module& module = snapshot.modules[kernel.module];
+    const auto isRead = [&](const Allocation& variable) {
+        const auto& readers = variable.provenance().readBy;
+        return readers && std::ranges::count(*readers, module.kernels[*kernel.kernel].symbol) > 0;
+    };
+    return module.userBank() != nullptr && std::ranges::any_of(module.userBank()->allocations, isRead);
+}
+
 } // namespace
 
 MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space)
@@ -36,7 +46,7 @@ MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space)
     for (const Gauge& gauge : gaugesAt(snapshot, place))
         if (gauge.fit() == Fit::Over && gauge.role != Role::StaticShared)
             return mapOf(place, gauge.role);
-    return mapOf(place, place.kernel ? Role::Parameters : Role::User);
+    return mapOf(place, !place.kernel || readsUserBank(snapshot, place) ? Role::User : Role::Parameters);
 }
 
 Gauge gaugeOfMap(const Snapshot& snapshot, const MapSpec& spec)
@@ -50,7 +60,7 @@ Gauge gaugeOfMap(const Snapshot& snapshot, const MapSpec& spec)
 
     if (std::ranges::any_of(gauges, shown))
         std::erase_if(gauges, std::not_fn(shown));
-    else if (!spec.place.kernel || gauges.empty() || spec.space == Space::Global)
+    else if (!spec.place.kernel || gauges.empty() || spec.space == Space::Global || spec.role == Role::User)
         return constantGauge(snapshot, spec.place.module);
     return *std::ranges::max_element(gauges, {}, &Gauge::fullness);
 }

@@ -7,7 +7,8 @@
 
 namespace cuatlas {
 
-/// Of the constant banks, the one that overflows, or else the user's or the parameters.
+/// Of the constant banks, the one that overflows, or else the user's. A kernel that is not known to read from
+/// that shows its parameters.
 MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space);
 
 /// The limit that a map is about: the shown region's, or else the place's most telling one.

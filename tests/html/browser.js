@@ -42,7 +42,8 @@ export function needs(tag) {
 export function cuatlas(name, words) {
   const file = join(folder, name);
   const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache") };
-  execFileSync(process.env.CUATLAS ?? source("build/bin/cuatlas"), [...words, "-o", file], { env, stdio: "pipe" });
+  const program = process.env.CUATLAS ?? source("build/bin/cuatlas");
+  execFileSync(program, [...words.slice(0, 1), "-o", file, ...words.slice(1)], { env, stdio: "pipe" });
   return file;
 }
 

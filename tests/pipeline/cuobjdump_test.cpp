@@ -87,7 +87,7 @@ std::size_t compareWithDump(const std::string& path, const std::string& dump)
     const SnapshotPtr snapshot = mapOf(path);
     std::vector<const Module*> modules;
     for (const Module& module : snapshot->modules)
-        if (module.basis == Basis::Binary)
+        if (module.basis == Basis::Binary && !module.foundByScan)
             modules.push_back(&module);
     std::vector<Dumped> cubins = parseDump(dump);
     REQUIRE(modules.size() == cubins.size());
