@@ -12,8 +12,10 @@ void appendAll(Placement& placement, const SymbolGraph& graph, const std::vector
 
 std::vector<SymbolIndex> sortedForPacking(const SymbolGraph& graph, const std::vector<SymbolIndex>& variables)
 {
-    if (variables.size() < 2)
-        return variables;
+    if (variables.empty())
+        return {};
+    if (variables.size() == 1)
+        return {variables.front()};
     // The tools deal a linked list into two by pushing at the front, which reverses each half.
     std::vector<SymbolIndex> halves[2];
     for (std::size_t i = variables.size(); i-- > 0;)
