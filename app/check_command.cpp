@@ -28,16 +28,20 @@ constexpr std::string_view checkUsage = R"(Usage: cuatlas check [OPTION...] PATH
 Holds the map against the hardware's limits, and against the budgets of the cuatlas.toml in or above PATH.
 Exits with 0 within them, 1 past one, and 2 where it cannot tell.
 
-    baseline = "baseline.json"    # a saved report, for the bounds on growth
+    baseline = "baseline.json"
 
     [[budget]]
-    min_headroom = "4 KiB"        # a module's: min_headroom, max_constant, max_global
-    max_constant_growth = "5%"    # every max_ key has a _growth twin
+    min_headroom = "4 KiB"
+    max_constant_growth = "5%"
 
     [[budget]]
-    kernel = "blur*"              # patterns: arch, module, kernel; optional = true lets them match nothing
+    kernel = "blur*"
     arch = "sm_80"
-    max_shared = "90%"            # a kernel's: max_shared, max_parameters, max_stack, max_spills, max_registers
+    max_shared = "90%"
+
+A module's keys are min_headroom, max_constant and max_global. A kernel's are max_shared, max_parameters,
+max_stack, max_spills and max_registers. Each max_ key has a _growth twin, which needs the baseline, a saved report.
+The patterns are arch, module and kernel; optional = true lets them match nothing.
 )";
 
 using Writer = void (*)(std::ostream&, const Snapshot&, const CheckResult&);
@@ -140,7 +144,8 @@ try {
             return it.kind == Diagnostic::Kind::Mistake || it.kind == Diagnostic::Kind::Unchecked;
         };
         if (const auto cause = std::ranges::find_if(result.diagnostics, isCause); cause != result.diagnostics.end())
-            std::cerr << printable(fmt::format("cuatlas: {}:{}: {}\n", cause->file, cause->line, cause->message));
+            std::cerr << printable(fmt::format("cuatlas: {}{}: {}\n", cause->file,
+                                               cause->line > 0 ? fmt::format(":{}", cause->line) : "", cause->message));
     }
     return result.outcome == Outcome::Within ? int(Succeeded)
            : result.outcome == Outcome::Past ? pastALimit

@@ -38,6 +38,7 @@ Candidates candidatesOf(const Snapshot& snapshot)
                 findKernelCosts(snapshot, {module, kernel}, found);
         }
     }
+    findOverflowsToCome(snapshot, found);
     findKernelCopies(snapshot, found);
     return found;
 }

@@ -130,7 +130,7 @@ Snapshot withEdits(const Snapshot& snapshot, const std::vector<Edit>& edits)
         Module& module = imagined.modules[index];
         bool touched = isIn(Space::Shared) && editSharedMemory(module, edits);
         touched |= isIn(Space::Global) && editGlobalMemory(module, edits);
-        std::string note = fmt::format("What if you {}? No compiler has seen this.", listed(texts));
+        std::string note = fmt::format("What if you {}? This map is a prediction.", listed(texts));
         if (EditedBank edited =
                 isIn(Space::Constant) && real.userBank() != nullptr ? layOutBank(snapshot, real, edits) : EditedBank();
             edited.touched) {

@@ -1,6 +1,7 @@
 #include "core/budget/check.h"
 
 #include "core/analysis/matching.h"
+#include "core/analysis/pending_links.h"
 #include "core/analysis/verdict.h"
 #include "core/budget/reading.h"
 #include "core/budget/selection.h"
@@ -96,6 +97,17 @@ std::vector<Breach> joinArchitectures(const Snapshot& snapshot, const std::vecto
     return joined;
 }
 
+/// A link that cuatlas made is no file, so one of its objects stands for it.
+std::string fileOf(const Snapshot& snapshot, const Module& module)
+{
+    if (!module.input.empty())
+        return module.input;
+    for (const Module& object : snapshot.modules)
+        if (!object.input.empty() && std::ranges::count(module.linkedFrom, object.name) > 0)
+            return object.input;
+    return module.name;
+}
+
 class Checker {
 public:
     Checker(const Snapshot& snapshot, const BudgetFile& file, const CheckOptions& options)
@@ -122,7 +134,7 @@ public:
             diagnostic.line = module.kernels[*finding.place.kernel].source().line;
         }
         if (diagnostic.file.empty())
-            diagnostic.file = module.input.empty() ? module.name : module.input;
+            diagnostic.file = fileOf(m_snapshot, module);
         m_result.diagnostics.push_back(std::move(diagnostic));
         m_limits += finding.count;
     }
@@ -204,7 +216,7 @@ private:
                           bytesText(link.constants), bound),
               Place{link.modules.front()});
         if (budgetLine == 0)
-            m_result.diagnostics.back().file = first.input.empty() ? first.name : first.input;
+            m_result.diagnostics.back().file = fileOf(m_snapshot, first);
     }
 
     /// Headroom is what the linked bank will have, so objects that each have enough prove nothing.

@@ -20,15 +20,6 @@ struct Reading {
 Role roleOf(Measure measure);
 Reading readingOf(const Snapshot& snapshot, const Place& place, Measure measure);
 
-/// For each architecture, the objects whose device link is not in the map, where there are several.
-struct PendingLink {
-    std::vector<std::size_t> modules;
-    /// Their __constant__ banks together. The link can drop some of that, and pad it.
-    Bytes constants = 0;
-};
-
-std::vector<PendingLink> pendingLinks(const Snapshot& snapshot);
-
 /// A figure that is past its rule.
 struct Breach {
     Place place;

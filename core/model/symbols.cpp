@@ -112,8 +112,8 @@ bool startsWithAny(std::string_view text, std::initializer_list<std::string_view
 std::string_view undecorated(std::string_view symbol)
 {
     // "$__" name "__" number
-    if (const std::size_t tail = symbol.rfind("__");
-        symbol.starts_with("$__") && tail > 3 && tail != npos && parseNumber(symbol.substr(tail + 2)))
+    if (const std::size_t tail = symbol.starts_with("$__") ? symbol.rfind("__") : npos;
+        tail > 3 && tail != npos && parseNumber(symbol.substr(tail + 2)))
         symbol = symbol.substr(3, tail - 3);
 
     // "__nv_static_" N "_" (N characters of module id) "_" name

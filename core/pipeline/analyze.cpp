@@ -213,8 +213,9 @@ private:
         if (!link.inputs.empty())
             project.links.push_back(std::move(link));
         else if (objectModules.size() > 1)
-            m_snapshot.notes.emplace_back("These relocatable objects are each shown alone. If they are linked together "
-                                          "they share one bank: --link maps that.");
+            m_snapshot.notes.emplace_back(
+                "These relocatable objects are each shown alone. If they are linked together "
+                "they share one bank: --link maps that, as does Link in the window's Settings.");
         const std::string name = project.units.empty() ? askedLinkName : project.units.front().name;
         if (!project.units.empty() || !project.links.empty())
             attempt(name, [&] { return mapBuild(std::move(project), name, {archs.begin(), archs.end()}); });

@@ -78,7 +78,8 @@ public:
                 addOutcome(task, snapshot);
         if (m_someUnlinked)
             snapshot.notes.emplace_back("No device link was found for some relocatable files, so each is shown alone. "
-                                        "If they are linked together they share one bank: --link maps that.");
+                                        "If they are linked together they share one bank: --link maps that, as does "
+                                        "Link in the window's Settings.");
         return snapshot;
     }
 

@@ -24,9 +24,10 @@ void* openLibrary()
     const char* chosen = std::getenv("CUATLAS_DRIVER");
     void* library = dlopen(chosen != nullptr ? chosen : "libcuda.so.1", RTLD_NOW);
     if (library == nullptr)
-        throw ProbeError(fmt::format("No NVIDIA driver was found ({}). If your GPU is in another machine, probe over "
-                                     "SSH, or run cuatlas-probe there and open its file here.",
-                                     dlerror()));
+        throw ProbeError(
+            fmt::format("No NVIDIA driver was found ({}). The probe must run on the machine that has the GPU: "
+                        "reach it over SSH, or run cuatlas-probe there and open its file.",
+                        dlerror()));
     return library;
 }
 

@@ -251,6 +251,9 @@ std::vector<OwnedRegion> regionsIn(const Snapshot& snapshot, const MapSpec& spec
         return found;
     }
     collect(module.regions, nullptr);
+    // No function has a bank of this kind, and each kernel's maps ask for it.
+    if (spec.role == Role::User)
+        return found;
     for (const auto* functions : {&module.kernels, &module.deviceFunctions})
         for (const Function& function : *functions)
             collect(function.regions, &function);
@@ -267,14 +270,16 @@ Tree treeOf(const Snapshot& snapshot, const MapSpec& spec)
 std::string whyEmpty(const Snapshot& snapshot, const MapSpec& spec)
 {
     if (spec.code)
-        return "The input gives the size of no function's code: that takes a binary, or a build that succeeds.";
+        return "Sizes of code are not known here. They take a binary, or a build that succeeds.";
     const Module& module = snapshot.modules[spec.place.module];
     const std::string_view who = isOfOneKernel(spec) ? "kernel" : "module";
     const std::string_view what = spec.space == Space::Global ? "global memory"
                                   : spec.role                 ? roleLabel(*spec.role)
                                                               : "constant banks";
     const bool alwaysHasRegion = spec.role == Role::User || (isOfOneKernel(spec) && spec.role != Role::Literals);
-    const bool toldNothing = module.basis == Basis::Log || module.partial || alwaysHasRegion;
+    const bool toldNothing = spec.space == Space::Global
+                                 ? !globalBytes(module)
+                                 : module.basis == Basis::Log || module.partial || alwaysHasRegion;
     if (toldNothing && regionsIn(snapshot, spec).empty())
         return fmt::format("The input gives no size for this {}'s {}.", who, what);
     return fmt::format("This {} has no {}.", who, what);

@@ -27,6 +27,14 @@ constexpr std::array namedMaps{NamedMap{"constant", Space::Constant, Role::User,
                                NamedMap{"shared", Space::Shared, Role::StaticShared},
                                NamedMap{.name = "code", .code = true}};
 
+std::optional<Role> overflowingBankAt(const Snapshot& snapshot, const Place& place)
+{
+    for (const Gauge& gauge : gaugesAt(snapshot, place))
+        if (gauge.fit() == Fit::Over && gauge.role != Role::StaticShared)
+            return gauge.role;
+    return std::nullopt;
+}
+
 bool readsUserBank(const Snapshot& snapshot, const Place& kernel)
 {
     const Module& module = snapshot.modules[kernel.module];
@@ -39,14 +47,17 @@ bool readsUserBank(const Snapshot& snapshot, const Place& kernel)
 
 } // namespace
 
+Role ownBankAt(const Snapshot& snapshot, const Place& place)
+{
+    return overflowingBankAt(snapshot, place).value_or(place.kernel ? Role::Parameters : Role::User);
+}
+
 MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space)
 {
     if (space != Space::Constant)
         return mapOf(place, space == Space::Global ? Role::Unsplit : Role::StaticShared);
-    for (const Gauge& gauge : gaugesAt(snapshot, place))
-        if (gauge.fit() == Fit::Over && gauge.role != Role::StaticShared)
-            return mapOf(place, gauge.role);
-    return mapOf(place, !place.kernel || readsUserBank(snapshot, place) ? Role::User : Role::Parameters);
+    const bool showsReads = place.kernel && !overflowingBankAt(snapshot, place) && readsUserBank(snapshot, place);
+    return mapOf(place, showsReads ? Role::User : ownBankAt(snapshot, place));
 }
 
 Gauge gaugeOfMap(const Snapshot& snapshot, const MapSpec& spec)

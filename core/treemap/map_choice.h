@@ -7,8 +7,9 @@
 
 namespace cuatlas {
 
-/// Of the constant banks, the one that overflows, or else the user's. A kernel that is not known to read from
-/// that shows its parameters.
+/// Of the constant banks, the one that overflows, or else a module's __constant__ bank or a kernel's parameters.
+Role ownBankAt(const Snapshot& snapshot, const Place& place);
+/// In the window, a kernel that is known to read the __constant__ bank starts there, with those variables lit.
 MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space);
 
 /// The limit that a map is about: the shown region's, or else the place's most telling one.

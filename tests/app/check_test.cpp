@@ -209,7 +209,9 @@ TEST_CASE("objects that fit alone are not passed where their link would not", "[
     const Ran built = run({"cmake", "--build", "out"}, folder.path());
     CHECK(built.status != 0);
     // nvlink: File uses too much global constant data (0x13880 bytes, 0x10000 max)
-    CHECK_THAT(built.out, mentions("14,464 bytes over"));
+    CHECK_THAT(built.out, mentions("libtables.a: error: Too much") && mentions("14,464 bytes over"));
+    CHECK_THAT(built.out, mentions("comes from libtables.a("));
+    CHECK_THAT(runCuatlas({"report", folder.path("out/libtables.a")}).out, mentions("[link-may-overflow]"));
 
     const Ran alone = checkWith("", {folder.path("out/libtables.a")});
     CHECK(alone.status == 2);
@@ -218,6 +220,7 @@ TEST_CASE("objects that fit alone are not passed where their link would not", "[
     mustRun({"nvcc", "-dc", "-arch=sm_80", "a.cu", "c.cu"}, folder.path());
     const Words objects{folder.path("a.o"), folder.path("c.o")};
     const Words linked{objects[0], objects[1], "--link"};
+    CHECK_THAT(runCuatlas({"report", objects[0], objects[1]}).out, !mentions("[link-may-overflow]"));
     CHECK(checkWith("min_headroom = 5536", objects).status == 0);
     CHECK(checkWith("min_headroom = 5537", objects).status == 2);
     CHECK(checkWith("min_headroom = 5537", linked).status == 1);

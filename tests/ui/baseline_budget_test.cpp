@@ -52,6 +52,9 @@ TEST_CASE("a pinned baseline shows what each later build changes")
     auto& table = driver.find<QTreeWidget>("Changes");
     REQUIRE(table.currentItem() != nullptr);
     CHECK(table.currentItem()->text(5).endsWith("app (sm_80, sm_90)"));
+    driver.trigger("Export…");
+    CHECK(driver.find<QFileDialog>().windowTitle() == "Export Diff");
+    driver.find<QFileDialog>().reject();
     QTest::keyClick(&table, Qt::Key_Return);
     driver.waitUntilIdle();
     CHECK(driver.selectedName() == "optics::gain");

@@ -54,7 +54,7 @@ public:
         bool ended = false;
         const QObject scope;
         QObject::connect(&find<DevicePage>(), &DevicePage::probeEnded, &scope, [&] { ended = true; });
-        click("Run probe");
+        click("Run Probe");
         REQUIRE(eventually([&] { return ended; }));
         waitUntilIdle();
     }
@@ -70,7 +70,7 @@ private:
 
 } // namespace
 
-TEST_CASE("Run probe confirms the map, and the gauge says whose limit it shows")
+TEST_CASE("Run Probe confirms the map, and the gauge says whose limit it shows")
 {
     const StandInDriver gpu;
     DeviceDriver user;
@@ -120,7 +120,7 @@ TEST_CASE("a probe that hangs is cancelled from the page")
     DeviceDriver user;
     user.openSample();
     user.clickTab("Pages", "Device");
-    user.click("Run probe");
+    user.click("Run Probe");
     REQUIRE(eventually([&] { return !gpu.log().empty(); }));
     user.click("Cancel");
     CHECK_THAT(user.pageText(), !mentions("Probing") && mentions("No GPU has been probed"));

@@ -72,6 +72,58 @@ TEST_CASE("all that takes the focus has a name, and no key means two things", "[
     }
 }
 
+TEST_CASE("Tab goes through the window in the order of reading", "[window]")
+{
+    FakePipeline fake(sampleSnapshot(60000));
+    Driver user(fake.pipeline());
+    user.drop({"/app.cubin"});
+    user.waitUntilIdle();
+    user.find<QLineEdit>("Search").setFocus();
+    const QStringList wanted{"Pages", "Allocations", "Details", "Panes", "Findings"};
+    QStringList visited;
+    for (int press = 0; press < 40; ++press) {
+        QTest::keyClick(user.window().focusWidget(), Qt::Key_Tab);
+        if (const QString name = user.window().focusWidget()->accessibleName(); wanted.contains(name))
+            visited << name;
+    }
+    visited.removeDuplicates();
+    CHECK(visited.join(", ").toStdString() == wanted.join(", ").toStdString());
+}
+
+TEST_CASE("a pane that was open at the last exit takes no room while it is closed", "[window]")
+{
+    FakePipeline fake(sampleSnapshot(60000));
+    {
+        Driver user(fake.pipeline());
+        user.drop({"/app.cubin"});
+        user.waitUntilIdle();
+        user.find<QListWidget>("Findings");
+        user.window().close();
+    }
+    Snapshot healthy = sampleSnapshot();
+    for (Module& module : healthy.modules)
+        module.kernels.clear();
+    fake.answerWith(healthy);
+    Driver user(fake.pipeline(), Driver::Memory::Keep);
+    user.drop({"/app.cubin"});
+    user.waitUntilIdle();
+    const auto& tabs = user.find<QTabBar>("Panes");
+    CHECK(tabs.parentWidget()->height() < 2 * tabs.sizeHint().height());
+}
+
+TEST_CASE("a log says where the names are, and that 0 bytes of global memory is none", "[window]")
+{
+    Driver user({analyze, runsBuildScripts, installedToolkits});
+    user.window().opener().openTrusted(
+        {.texts = {{"Pasted log",
+                    "ptxas error   : File uses too much global constant data (0x10308 bytes, 0x10000 max)\n"
+                    "ptxas info    : 0 bytes gmem, 66312 bytes cmem[3]\n"}}});
+    user.waitUntilIdle();
+    CHECK_THAT(user.find<QListWidget>("Findings").item(0)->text().toStdString(), mentions("open the project's folder"));
+    CHECK(whyEmpty(*user.window().view().survey()->snapshot, {.space = Space::Global, .role = std::nullopt}) ==
+          "This module has no global memory.");
+}
+
 TEST_CASE("a narrow window gives the map the room of the details", "[window]")
 {
     FakePipeline fake(sampleSnapshot());

@@ -16,7 +16,7 @@ TEST_CASE("what was opened is offered again, and the layout is remembered", "[wi
     int sidebarWidth = 0;
     {
         Driver user(fake.pipeline());
-        user.click("Open files…");
+        user.click("Open Files…");
         user.chooseFile(file);
         user.waitUntilIdle();
         CHECK(user.window().windowTitle().startsWith("café lib.so"));
@@ -46,7 +46,7 @@ TEST_CASE("build scripts run only once their folder is trusted", "[window]")
         CHECK(fake.requests().empty());
 
         user.drop({folder.path()});
-        user.click("Trust and open");
+        user.click("Trust and Open");
         user.waitUntilIdle();
         CHECK(fake.requests().size() == 1);
     }
@@ -148,7 +148,7 @@ TEST_CASE("every command can be copied with its output", "[window]")
     user.drop({"/app.cu"});
     user.waitUntilIdle();
     user.clickTab("Panes", "Commands");
-    user.click("Copy all");
+    user.click("Copy All");
     CHECK(QGuiApplication::clipboard()->text().toStdString() == "cd /src && nvcc 'my file.cu'\na warning");
 }
 

@@ -39,7 +39,7 @@ TEST_CASE("with no toolkit the example still has a map, and says what one would 
     Pipeline pipeline = realPipeline();
     pipeline.installedToolkits = [] { return std::vector<InstalledToolkit>(); };
     Driver user(pipeline);
-    user.click("Open the example");
+    user.click("Open the Example");
     awaitVerdict(user, exampleVerdict);
     CHECK(user.hasTile("skyRadiance"));
     CHECK_THAT(user.message(), mentions("No CUDA Toolkit"));
@@ -97,7 +97,7 @@ TEST_CASE("editing a header takes the gauge over the limit and back", "[window][
     const TempFolder folder;
     Driver user(realPipeline());
     user.drop({folder.copy(CUATLAS_SOURCE_DIR "/resources/example", "my ocean")});
-    user.click("Trust and open");
+    user.click("Trust and Open");
     awaitVerdict(user, exampleVerdict);
 
     const std::string header = "my ocean/src/ocean.cuh";

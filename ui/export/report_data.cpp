@@ -101,14 +101,24 @@ private:
         });
     }
 
+    /// Every kernel of the module shows the same one.
+    Value userBankData(std::size_t module, std::string_view label)
+    {
+        const auto [entry, isNew] = m_userBanks.try_emplace(module);
+        if (isNew)
+            entry->second = mapData(mapOf({module}, Role::User), label);
+        return entry->second;
+    }
+
     Value placeData(const Place& place, std::initializer_list<ValuePool::Field> own)
     {
         const Module& module = m_survey.moduleAt(place);
         const Function* kernel = place.kernel ? &module.kernels[*place.kernel] : nullptr;
-        const MapSpec firstBank = firstMapAt(m_snapshot, place, Space::Constant);
+        const MapSpec firstBank = mapOf(place, ownBankAt(m_snapshot, place));
         std::vector<Value> maps;
         for (const BankChoice& bank : banksAt(m_snapshot, place, firstBank.role))
-            maps.push_back(mapData(mapOf(place, bank.role), bank.label));
+            maps.push_back(bank.role == Role::User ? userBankData(place.module, bank.label)
+                                                   : mapData(mapOf(place, bank.role), bank.label));
         maps.push_back(mapData(mapOf(place, Role::StaticShared)));
         if (kernel == nullptr)
             maps.push_back(mapData(mapOf(place, Role::Unsplit)));
@@ -186,6 +196,7 @@ private:
     std::stop_token m_stop;
     std::map<std::pair<std::size_t, std::optional<std::size_t>>, Value> m_ranks;
     /// Of the kernel at hand.
+    std::map<std::size_t, Value> m_userBanks;
     std::string m_placeLabel;
     ValuePool m_pool;
 };

@@ -67,11 +67,12 @@ void Document::reload()
 void Document::changeSettings(BuildSettings settings, bool link)
 {
     m_request.settings = std::move(settings);
-    m_request.link = link;
+    const bool relinks = std::exchange(m_request.link, link) != link;
     const std::vector<Arch>& chosen = m_request.settings.architectures;
     if (!chosen.empty() && std::ranges::find(chosen, m_firstArch) == chosen.end())
         m_firstArch.reset();
-    reload();
+    // A link is another answer, so the map starts again at what matters most.
+    relinks ? open(m_request, m_note) : reload();
 }
 
 void Document::setProbe(ProbePtr probe, std::optional<int> device)

@@ -53,8 +53,10 @@ MainWindow::MainWindow(Pipeline pipeline)
     // The frame's size is not known yet, so leave room for a usual one.
     resize(QSize(1280, 800).boundedTo(screen()->availableSize() - QSize(4, 32)));
     restoreGeometry(m_preferences.layout("window"));
+    // The bottom pane starts closed, and sizes itself.
     for (QSplitter* parts : centralWidget()->findChildren<QSplitter*>())
-        parts->restoreState(m_preferences.layout(parts->objectName()));
+        if (parts != m_bottom->parentWidget())
+            parts->restoreState(m_preferences.layout(parts->objectName()));
 }
 
 MainWindow::~MainWindow()
@@ -70,8 +72,10 @@ void MainWindow::makeActions()
     m_settings = addAction(tr("Project &Settings…"), tr("Ctrl+,"), this, &MainWindow::editSettings);
     m_settings->setIconText(tr("Settings"));
     auto* exports = new ExportDialog(m_view, this);
-    m_export = addAction(tr("E&xport…"), tr("Ctrl+E"), exports, &QDialog::open);
-    m_copyImage = addAction(tr("Copy &Image"), tr("Ctrl+Shift+C"), exports, &ExportDialog::copyImage);
+    m_export = addAction(tr("E&xport…"), tr("Ctrl+E"), this,
+                         [this, exports] { m_diff->showsDiff() ? m_diff->chooseExport() : exports->open(); });
+    m_copyImage = addAction(tr("Copy &Image"), tr("Ctrl+Shift+C"), this,
+                            [this, exports] { m_diff->showsDiff() ? m_diff->copyImage() : exports->copyImage(); });
     m_export->setIconText(tr("Export"));
     m_opener.folderAction()->setIconText(tr("Open"));
 

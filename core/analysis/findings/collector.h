@@ -30,6 +30,7 @@ std::string someNames(const std::vector<std::string>& symbols);
 
 // One for each subject. Only overflows are sought in an object whose link is in the snapshot.
 void findOverflows(const Snapshot& snapshot, const Place& place, Candidates& found);
+void findOverflowsToCome(const Snapshot& snapshot, Candidates& found);
 void findBankWaste(const Snapshot& snapshot, std::size_t module, Candidates& found);
 void findTableCopies(const Snapshot& snapshot, std::size_t module, Candidates& found);
 void findUndeclaredBytes(const Snapshot& snapshot, std::size_t module, Candidates& found);

@@ -112,6 +112,15 @@ public:
     std::vector<const Declared*> fewestToTake(std::vector<const Declared*> choice) const
     {
         constexpr std::size_t mostTaken = 40;
+        // Each step lays the bank out again, so a hopeless case is not begun.
+        Bytes mostFreed = 0;
+        for (const Allocation& allocation : m_bank.allocations)
+            mostFreed += allocation.kind == AllocationKind::Padding ? allocation.size : 0;
+        for (std::size_t index = 0; index < std::min(choice.size(), mostTaken); ++index)
+            mostFreed += choice[index]->size;
+        if (mostFreed + *m_bank.limit < m_bank.used)
+            return {};
+
         std::vector<const Declared*> taken;
         Bytes used = m_bank.used;
         while (used > *m_bank.limit && !choice.empty() && taken.size() < mostTaken) {
@@ -215,6 +224,9 @@ void explainBankOverflow(const Snapshot& snapshot, Finding& finding)
             finding.message += " With separable compilation, all linked files share one bank.";
         if (!toMove.empty())
             bank.cureByMoving(toMove, finding);
+        if (toMove.size() == 1 && finding.file.empty() && !toMove.front()->first().provenance().object.empty())
+            finding.message += fmt::format(" {} comes from {}.", someNames(finding.symbols),
+                                           toMove.front()->first().provenance().object);
         return;
     }
     std::vector<std::string> symbols;

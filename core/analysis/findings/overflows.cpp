@@ -1,4 +1,5 @@
 #include "core/analysis/findings/collector.h"
+#include "core/analysis/pending_links.h"
 #include "core/analysis/verdict.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
@@ -144,6 +145,8 @@ void explain(const Snapshot& snapshot, const Gauge& gauge, Finding& finding)
         explainParameters(snapshot.modules[gauge.place.module].kernels[*gauge.place.kernel], region, finding);
     else
         explainLiterals(region, finding);
+    if (snapshot.modules[gauge.place.module].basis == Basis::Log && gauge.role != Role::Parameters)
+        finding.message += " A log names no variable: to see whose bytes these are, open the project's folder.";
 }
 
 } // namespace
@@ -159,6 +162,28 @@ void findOverflows(const Snapshot& snapshot, const Place& place, Candidates& fou
                              gauge.used.value_or(gauge.limit),
                              {},
                              [&snapshot, gauge](Finding& finding) { explain(snapshot, gauge, finding); }});
+}
+
+void findOverflowsToCome(const Snapshot& snapshot, Candidates& found)
+{
+    for (const PendingLink& link : pendingLinks(snapshot)) {
+        if (link.constants <= constantBankLimit)
+            continue;
+        const auto usedBy = [&](std::size_t module) { return snapshot.modules[module].userBank()->used; };
+        const std::size_t largest = std::ranges::max(link.modules, {}, usedBy);
+        // That is an error already.
+        if (usedBy(largest) > constantBankLimit)
+            continue;
+        const auto describe = [link, arch = snapshot.modules[largest].arch](Finding& finding) {
+            finding.message = fmt::format(
+                "{} for {} each fit alone, but have {} of __constant__ memory together. Linked, they share one bank "
+                "of {}.",
+                counted(link.modules.size(), "relocatable object"), archLabel(arch), bytesText(link.constants),
+                bytesText(constantBankLimit));
+            finding.cure = "If they go into one program, map their link: --link, or Link in the window's Settings.";
+        };
+        found.push_back({"link-may-overflow", Severity::Warning, {largest}, Role::User, link.constants, {}, describe});
+    }
 }
 
 } // namespace cuatlas

@@ -83,6 +83,7 @@ TEST_CASE("an empty map tells none from not known", "[treemap]")
     CHECK(textOf(treeOf(snapshot, {})) == "free=65536");
     CHECK(whyEmpty(snapshot, mapOf({}, Role::Zeroed)) == "This module has no global memory.");
     snapshot.modules[0].basis = Basis::Log;
+    snapshot.modules[0].partial = true;
     CHECK_THAT(whyEmpty(snapshot, mapOf({}, Role::Zeroed)), mentions("gives no size"));
 }
 

@@ -22,7 +22,7 @@ Transcript::Transcript(const QString& name, const QString& whenEmpty, std::funct
     fixed.setPointSizeF(font().pointSizeF());
     setFont(fixed);
 
-    auto* copy = new QPushButton(tr("Copy all"));
+    auto* copy = new QPushButton(tr("Copy All"));
     connect(copy, &QPushButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(toPlainText()); });
     column(this, {0, 6, 16, 0})->addWidget(copy, 0, Qt::AlignTop | Qt::AlignRight);
     setViewportMargins(0, 0, copy->sizeHint().width() + 12, 0);

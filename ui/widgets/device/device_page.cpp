@@ -87,7 +87,7 @@ QLayout* DevicePage::makeControls()
         connect(made, &QPushButton::clicked, this, slot);
         return made;
     };
-    m_run = button(tr("Run probe"), [this] { probe({}); });
+    m_run = button(tr("Run Probe"), [this] { probe({}); });
     m_runOverSsh = button(tr("Probe over SSH…"), &DevicePage::askForHost);
     m_save = button(tr("Save…"), &DevicePage::askWhereToSave);
     m_save->setToolTip(tr("Save the probe file"));

@@ -110,7 +110,7 @@ void addTableLimits(QVBoxLayout* column, const Snapshot& snapshot)
 {
     column->addWidget(heading("No GPU has been probed", 1.25));
     column->addWidget(paragraph("A probe takes a few seconds. It reads the card's limits, measures its constant "
-                                "cache, and has the driver confirm this map. Your kernels are never launched."));
+                                "cache, and has the driver confirm compiled code. Your kernels are never launched."));
     column->addWidget(paragraph("Is the GPU in another machine? Probe over SSH, or run cuatlas-probe there and drop "
                                 "its file on this window.",
                                 true));

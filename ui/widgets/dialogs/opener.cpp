@@ -135,7 +135,7 @@ void Opener::askToTrust(const QStringList& folders, const QStringList& paths)
                          "Go on only if you trust them. The output goes to cuatlas's own cache, and you will not be "
                          "asked again for this folder.")
                           .arg(folders.join('\n')));
-    QPushButton* accept = question->addButton(tr("Trust and open"), QMessageBox::AcceptRole);
+    QPushButton* accept = question->addButton(tr("Trust and Open"), QMessageBox::AcceptRole);
     question->addButton(QMessageBox::Cancel);
     question->setDefaultButton(accept);
     connect(accept, &QPushButton::clicked, this, [this, folders, paths] {
@@ -186,7 +186,12 @@ void Opener::choose(bool folder, const QStringList& alongWith)
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
     dialog->setOption(QFileDialog::ShowDirsOnly, folder);
-    connect(dialog, &QFileDialog::filesSelected, this, [this, alongWith](const QStringList& chosen) {
+    connect(dialog, &QFileDialog::filesSelected, this, [this, folder, alongWith](QStringList chosen) {
+        // Qt's own dialog also selects the folders that a typed path passes through.
+        if (folder)
+            chosen = chosen.mid(chosen.size() - 1);
+        else
+            chosen.removeIf([](const QString& path) { return QFileInfo(path).isDir(); });
         QStringList paths = alongWith + chosen;
         paths.removeDuplicates();
         openPaths(paths);

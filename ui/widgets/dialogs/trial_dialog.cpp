@@ -47,6 +47,10 @@ TrialDialog::TrialDialog(const Document& document, const Finding& finding, QWidg
     }
     layout->addWidget(progress);
     layout->addWidget(text, 1);
+    QLabel* howToApply =
+        plainLabel(tr("To apply it, save it and run this in the project's folder: patch -p1 < cure.patch"), true);
+    howToApply->hide();
+    layout->addWidget(howToApply);
     layout->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(copy, &QPushButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(qs(m_trial.patch)); });
@@ -66,6 +70,7 @@ TrialDialog::TrialDialog(const Document& document, const Finding& finding, QWidg
             (trial.proven && !trial.patch.empty() ? copy : buttons->button(QDialogButtonBox::Close))->setDefault(true);
             copy->setEnabled(!trial.patch.empty());
             store->setEnabled(!trial.patch.empty());
+            howToApply->setVisible(trial.proven && !trial.patch.empty());
             emit tried(qs(trial.summary));
         });
 }

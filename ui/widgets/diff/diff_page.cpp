@@ -8,8 +8,10 @@
 #include "ui/widgets/diff/diff_treemap.h"
 
 #include <QAction>
+#include <QClipboard>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QPushButton>
 #include <QStackedWidget>
@@ -24,9 +26,11 @@ QPushButton* buttonFor(QAction* action, bool flat)
 {
     auto* button = new QPushButton(action->iconText());
     button->setFlat(flat);
-    // They are in the File menu too, and must not make the page wide.
-    if (flat)
+    // They are in the File menu too, so they need neither the focus nor their whole width.
+    if (flat) {
         button->setMinimumWidth(40);
+        button->setFocusPolicy(Qt::NoFocus);
+    }
     button->setToolTip(action->toolTip());
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     return button;
@@ -97,7 +101,8 @@ QWidget* DiffPage::makeResults()
     m_headline->setAccessibleName(tr("Diff summary"));
     m_headline->setFont(scaledFont(font(), 1.15, true));
     m_headline->setWordWrap(true);
-    m_scope = new ElidedLabel(true);
+    m_scope = plainLabel({}, true);
+    m_scope->setWordWrap(true);
     m_treemap = new DiffTreemap;
     m_treemap->setMinimumHeight(130);
     m_space = new QComboBox;
@@ -142,7 +147,6 @@ QWidget* DiffPage::makeResults()
             [this, zoomOut] { zoomOut->setVisible(m_treemap->isZoomed()); });
     connect(m_treemap, &DiffTreemap::clicked, this, &DiffPage::selectRow);
     connect(m_table, &QTreeWidget::itemActivated, this, &DiffPage::reveal);
-    setFocusProxy(m_table);
     return splitter("diffAndTable", Qt::Vertical, {upper, m_table}, {320, 220});
 }
 
@@ -198,7 +202,6 @@ void DiffPage::present()
     const DiffSummary& summary = m_shown->summary;
     m_headline->setText(qs(summary.headline));
     m_scope->setText(qs(summary.scope));
-    m_scope->setToolTip(tipHtml(summary.scope));
     m_space->setCurrentIndex(int(m_shown->spec.space));
     m_treemap->setMap({m_shown, &m_shown->map}, m_shown->spec);
 
@@ -264,6 +267,11 @@ void DiffPage::chooseBaseline()
         emit wanted();
     });
     dialog->open();
+}
+
+void DiffPage::copyImage()
+{
+    QGuiApplication::clipboard()->setImage(grab().toImage());
 }
 
 void DiffPage::chooseExport()

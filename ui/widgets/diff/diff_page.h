@@ -25,6 +25,10 @@ public:
     /// Pin, open, unpin and export, for a menu.
     QList<QAction*> baselineActions() const { return {m_pin, m_open, m_unpin, m_export}; }
 
+    bool showsDiff() const { return isVisible() && m_shown; }
+    void chooseExport();
+    void copyImage();
+
 signals:
     /// A baseline was opened, so there is a diff to look at.
     void wanted();
@@ -47,7 +51,6 @@ private:
     void refresh();
     void present();
     void chooseBaseline();
-    void chooseExport();
     const DiffRow* rowOf(QTreeWidgetItem* item) const;
     void selectRow(const DiffMark& mark);
     void reveal(QTreeWidgetItem* item);

@@ -90,7 +90,8 @@ void ManualWindow::search(const QString& words)
         if (!item->isHidden() && (best.isEmpty() || inAHeading))
             best = fileOf(item);
     }
-    if (!sought.isEmpty() && !best.isEmpty())
+    // A letter or two are on every page.
+    if (sought.size() > 2 && !best.isEmpty())
         go(best + "#" + sought);
 }
 

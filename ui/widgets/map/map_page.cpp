@@ -72,7 +72,6 @@ MapPage::MapPage(View& view) : m_view(view)
     QBoxLayout* whole = column(this);
     whole->addWidget(whatIf);
     whole->addWidget(parts, 1);
-    setFocusProxy(treemap);
     addCopyActions(treemap);
     addCopyActions(table);
     treemap->addAction(whatIf->menu()->menuAction());

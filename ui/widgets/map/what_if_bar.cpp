@@ -21,6 +21,7 @@ WhatIfBar::WhatIfBar(View& view)
     setAccessibleName(tr("What-if"));
     setAttribute(Qt::WA_StyledBackground);
     m_text->setWordWrap(true);
+    m_try->setShortcut(tr("Ctrl+T"));
     auto* undo = new QPushButton(tr("Undo"));
     undo->setShortcut(QKeySequence::Undo);
     auto* reset = new QPushButton(tr("Back to the Real Map"));

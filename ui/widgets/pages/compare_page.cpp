@@ -37,7 +37,8 @@ ComparePage::ComparePage(const Document& document)
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
 
-    QLabel* about = plainLabel(tr("Bytes left in the fullest module and kernel. Settings adds architectures."), true);
+    QLabel* about =
+        plainLabel(tr("Bytes left in the fullest module and kernel. For sources, Settings adds architectures."), true);
     about->setWordWrap(true);
     QBoxLayout* top = row();
     top->addWidget(about, 1);

@@ -3,6 +3,7 @@
 #include "core/treemap/map_choice.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/map/map_page.h"
+#include "ui/widgets/map/treemap_widget.h"
 #include "ui/widgets/pages/ranking_chart.h"
 
 #include <QAction>
@@ -38,7 +39,6 @@ Pages::Pages(View& view) : m_view(view), m_tabs(new QTabBar), m_stack(new QStack
                                      {new RankingChart(view, RankingChart::Of::Modules),
                                       new RankingChart(view, RankingChart::Of::Kernels)},
                                      {240, 300}));
-    setFocusProxy(map);
 
     connect(m_tabs, &QTabBar::currentChanged, this, &Pages::showTab);
     connect(&view, &View::revealed, this, &Pages::showMap);
@@ -71,7 +71,8 @@ void Pages::showFirstPage()
         m_tabs->setFocus();
     } else {
         showMap();
-        setFocus();
+        // As a focus proxy it would make Tab skip all that stands above it.
+        findChild<TreemapWidget*>()->setFocus();
     }
 }
 

@@ -50,10 +50,10 @@ WelcomePage::WelcomePage(const Document& document, Opener& opener, const QList<Q
     QLabel* hint = plainLabel({}, true);
     hint->setAlignment(Qt::AlignHCenter);
 
-    QPushButton* folder = buttonFor(opener.folderAction(), tr("Open folder…"));
+    QPushButton* folder = buttonFor(opener.folderAction(), tr("Open Folder…"));
     folder->setDefault(true);
-    QWidget* ways = centred({folder, buttonFor(opener.filesAction(), tr("Open files…")),
-                             buttonFor(opener.exampleAction(), tr("Open the example"))});
+    QWidget* ways = centred({folder, buttonFor(opener.filesAction(), tr("Open Files…")),
+                             buttonFor(opener.exampleAction(), tr("Open the Example"))});
     QList<QPushButton*> retryButtons;
     for (QAction* action : retry)
         retryButtons << buttonFor(action, action->iconText());
