@@ -52,7 +52,7 @@ void writeDiffText(std::ostream& out, const Diff& diff, bool all)
             for (std::string& cell : cells)
                 cell = replaced(std::move(cell), "−", "-");
             cells.push_back(row.subject() + "  in " + row.where());
-            text.add(std::move(cells));
+            text.add(cells);
         }
         out << '\n' << table.title << '\n';
         text.write(out);

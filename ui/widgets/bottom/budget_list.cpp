@@ -19,14 +19,8 @@ QString placeOf(const std::string& file, int line)
 
 } // namespace
 
-BudgetList::BudgetList(View& view) : m_view(view)
+BudgetList::BudgetList(View& view) : MessageList(tr("Budgets")), m_view(view)
 {
-    setObjectName("findings");
-    setAccessibleName(tr("Budgets"));
-    setWordWrap(true);
-    setSpacing(4);
-    setIconSize({signIconSide, signIconSide});
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     Budgets& budgets = view.document().budgets();
     connect(&budgets, &Budgets::changed, this, &BudgetList::refresh);
     connect(this, &QListWidget::itemClicked, this, &BudgetList::reveal);

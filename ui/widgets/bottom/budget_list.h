@@ -1,13 +1,12 @@
 #pragma once
 
 #include "ui/state/view.h"
-
-#include <QListWidget>
+#include "ui/widgets/common/message_list.h"
 
 namespace cuatlas {
 
 /// What is past a budget, and the mistakes in the budget file. A click shows the place on the map.
-class BudgetList : public QListWidget {
+class BudgetList : public MessageList {
     Q_OBJECT
 public:
     explicit BudgetList(View& view);

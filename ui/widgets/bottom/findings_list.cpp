@@ -19,7 +19,7 @@ constexpr int itemGap = 8;
 } // namespace
 
 FindingsList::FindingsList(View& view)
-    : m_view(view), m_buttons(new QWidget(this)), m_try(new QPushButton(tr("Try It")))
+    : MessageList(tr("Findings")), m_view(view), m_buttons(new QWidget(this)), m_try(new QPushButton(tr("Try It")))
 {
     auto* explain = new QPushButton(tr("Explain"));
     explain->setToolTip(tr("Open the manual at this finding"));
@@ -36,12 +36,6 @@ FindingsList::FindingsList(View& view)
     m_try->setShortcut(tr("Ctrl+T"));
     connect(m_try, &QPushButton::clicked, this, &FindingsList::tryIt);
     connect(this, &QListWidget::currentRowChanged, this, [this] { m_try->setEnabled(toTry().has_value()); });
-    setObjectName("findings");
-    setAccessibleName(tr("Findings"));
-    setWordWrap(true);
-    setSpacing(4);
-    setIconSize({signIconSide, signIconSide});
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(&view, &View::scopeChanged, this, [this] {
         if (m_listed != m_view.survey())
             refresh();

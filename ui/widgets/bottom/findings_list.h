@@ -1,8 +1,7 @@
 #pragma once
 
 #include "ui/state/view.h"
-
-#include <QListWidget>
+#include "ui/widgets/common/message_list.h"
 
 #include <map>
 
@@ -11,7 +10,7 @@ class QPushButton;
 namespace cuatlas {
 
 /// The findings, gravest first. A click shows one on the map.
-class FindingsList : public QListWidget {
+class FindingsList : public MessageList {
     Q_OBJECT
 public:
     explicit FindingsList(View& view);

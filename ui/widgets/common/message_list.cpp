@@ -1,0 +1,41 @@
+#include "ui/widgets/common/message_list.h"
+
+#include "ui/widgets/common/sign_icon.h"
+
+#include <QStyledItemDelegate>
+
+namespace cuatlas {
+namespace {
+
+/// Qt measures a row at a greater width than it paints it, and then elides the line that it had not counted.
+class WrappedRows : public QStyledItemDelegate {
+public:
+    explicit WrappedRows(QListView* list) : QStyledItemDelegate(list), m_list(list) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        constexpr int scrollBarAndSlack = 24;
+        QStyleOptionViewItem narrower = option;
+        narrower.rect = m_list->viewport()->rect().adjusted(0, 0, -2 * m_list->spacing() - scrollBarAndSlack, 0);
+        return QStyledItemDelegate::sizeHint(narrower, index);
+    }
+
+private:
+    QListView* m_list;
+};
+
+} // namespace
+
+MessageList::MessageList(const QString& name)
+{
+    setObjectName("findings");
+    setAccessibleName(name);
+    setItemDelegate(new WrappedRows(this));
+    setWordWrap(true);
+    setResizeMode(Adjust);
+    setSpacing(4);
+    setIconSize({signIconSide, signIconSide});
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
+} // namespace cuatlas
