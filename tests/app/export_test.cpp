@@ -14,7 +14,7 @@ namespace {
 
 std::string reportOn(const std::string& input, std::vector<std::string> arguments, const std::string& log = {})
 {
-    arguments.insert(arguments.begin(), {CUATLAS_BIN_DIR "/cuatlas", "report", input});
+    arguments.insert(arguments.begin(), {cuatlasProgram, "report", input});
     const Ran ran = run(arguments, {}, log);
     REQUIRE(ran.status == 0);
     return ran.out;
@@ -88,7 +88,7 @@ TEST_CASE("-o never replaces an input, under whatever name, but does replace an 
     folder.write("in/a.o", object);
     folder.write("in/cuatlas.toml", budget);
     const auto inFolder = [&](std::vector<std::string> words) {
-        words.insert(words.begin(), CUATLAS_BIN_DIR "/cuatlas");
+        words.insert(words.begin(), cuatlasProgram);
         return run(words, folder.path());
     };
     for (const Words& words : {Words{"report", "in/a.o", "--format=csv", "-o", "./in/a.o"},
@@ -126,8 +126,8 @@ TEST_CASE("a template is found by its bare name, its used and free bytes add up,
 TEST_CASE("only a picture needs Qt's platform plugins")
 {
     for (const char* format : {"html", "csv", "markdown"})
-        CHECK(run({"env", "QT_QPA_PLATFORM=none", "QT_DEBUG_PLUGINS=1", CUATLAS_BIN_DIR "/cuatlas", "report",
-                   "--format", format, "-"},
+        CHECK(run({"env", "QT_QPA_PLATFORM=none", "QT_DEBUG_PLUGINS=1", cuatlasProgram, "report", "--format", format,
+                   "-"},
                   {}, failedLink)
                   .err.empty());
 }

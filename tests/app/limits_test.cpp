@@ -1,3 +1,4 @@
+#include "program.h"
 #include "support/catch.h"
 
 #include "support/elf_writer.h"
@@ -19,8 +20,7 @@ const std::string ptxStart = ".version 8.0\n.target sm_80\n";
 Ran reportUnderCaps(const std::string& path)
 {
     const NoToolkit none;
-    return run({"/usr/bin/prlimit", "--cpu=10", fmt::format("--data={}", gibibyte), CUATLAS_BIN_DIR "/cuatlas",
-                "report", path});
+    return run({"/usr/bin/prlimit", "--cpu=10", fmt::format("--data={}", gibibyte), cuatlasProgram, "report", path});
 }
 
 Ran reportUnderCaps(const TempFolder& folder, const std::string& contents)

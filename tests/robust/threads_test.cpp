@@ -6,6 +6,8 @@
 #include "support/files.h"
 #include "support/toolkits.h"
 
+#include <fmt/core.h>
+
 #include <filesystem>
 #include <sstream>
 
@@ -67,7 +69,7 @@ TEST_CASE("a project gives the same map from several compiles at once and from t
 {
     const TempFolder folder;
     for (const std::string& name : numbered("part", 4))
-        folder.write(name + ".cu", "__constant__ int " + name + "[8]; __global__ void k" + name + "() {}");
+        folder.write(name + ".cu", fmt::format("__constant__ int {0}[8]; __global__ void k{0}() {{}}", name));
     const Request request{.paths = {folder.path()}, .settings = {.architectures = {{80}, {90}}}, .link = true};
     for (int round = 0; round < 2; ++round) {
         const SnapshotPtr snapshot = analyze(request, {.progress = [](const Progress&) {}});

@@ -32,7 +32,8 @@ struct Exporting {
 
     std::string fromCommandLine(std::vector<std::string> arguments) const
     {
-        arguments.insert(arguments.begin(), {CUATLAS_BIN_DIR "/cuatlas", "report", path, "-o", folder.path("theirs")});
+        arguments.insert(arguments.begin(),
+                         {std::string(CUATLAS_BIN_DIR) + "/cuatlas", "report", path, "-o", folder.path("theirs")});
         mustRun(arguments);
         return contentsOf(folder.path("theirs"));
     }
