@@ -17,7 +17,11 @@ namespace {
 std::int64_t heapInUse()
 {
     QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+#if __GLIBC_PREREQ(2, 33)
     const auto heap = mallinfo2();
+#else
+    const auto heap = mallinfo();
+#endif
     return std::int64_t(heap.uordblks + heap.hblkhd);
 }
 
