@@ -21,6 +21,10 @@ function(cuatlas_test name folder)
     target_link_libraries(test-${name} PRIVATE cuatlas_test_support ${ARGN})
     # Optimising the tests themselves takes longer than it saves.
     target_compile_options(test-${name} PRIVATE -O0)
+    # GCC 13 takes each lookup by a temporary name for a reference to that name.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        target_compile_options(test-${name} PRIVATE -Wno-dangling-reference)
+    endif()
     cuatlas_precompile(test-${name} "${PROJECT_SOURCE_DIR}/tests/support/catch.h" <QCoreApplication> <filesystem> <fmt/core.h>)
     add_test(NAME ${name} COMMAND test-${name} ${CUATLAS_TEST_SPEC})
 endfunction()
