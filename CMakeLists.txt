@@ -18,6 +18,8 @@ option(CUATLAS_PRECOMPILE "Precompile the heavy headers; clang-tidy cannot read 
 
 # Aggregates are often filled in only in part, by name.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Nothing here is a shared library, so a function that is also called from other files can still be inlined.
+add_compile_options(-fno-semantic-interposition)
 add_compile_definitions(QT_NO_FOREACH)
 
 find_package(Threads REQUIRED)

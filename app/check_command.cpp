@@ -85,7 +85,7 @@ SnapshotPtr mapBaseline(const std::string& path, const Request& request)
 {
     SnapshotPtr baseline = analyzeWithProgress({.paths = {path}, .settings = request.settings, .link = request.link});
     // A saved report keeps what its own run could not read, and growth there would go unseen.
-    if (baseline && std::ranges::any_of(baseline->unread, &Unread::isLoss)) {
+    if (baseline && baseline->isPartlyUnread()) {
         writeUnread(std::cerr, *baseline);
         throw CommandError("the baseline " + path + " has no whole map. `cuatlas report PATH -o FILE.json` saves one.");
     }

@@ -3,13 +3,16 @@
 #include "core/analysis/findings/collector.h"
 #include "core/analysis/probe_effects.h"
 #include "core/model/labels.h"
+#include "core/model/parallel.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
+#include "core/model/tuple_hash.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
 namespace cuatlas {
@@ -21,23 +24,35 @@ struct Distinct {
     std::vector<std::optional<Arch>> alsoOn;
 };
 
+void findInModule(const Snapshot& snapshot, std::size_t module, bool linked, Candidates& found)
+{
+    findOverflows(snapshot, {module}, found);
+    if (!linked) {
+        findTableCopies(snapshot, module, found);
+        findBankWaste(snapshot, module, found);
+        findUndeclaredBytes(snapshot, module, found);
+    }
+    for (std::size_t kernel = 0; kernel < snapshot.modules[module].kernels.size(); ++kernel) {
+        findOverflows(snapshot, {module, kernel}, found);
+        if (!linked)
+            findKernelCosts(snapshot, {module, kernel}, found);
+    }
+}
+
 Candidates candidatesOf(const Snapshot& snapshot)
 {
-    Candidates found;
+    constexpr std::size_t modulesAtATime = 32;
+    const std::size_t modules = snapshot.modules.size();
     const std::vector<bool> linked = wentIntoALink(snapshot.modules);
-    for (std::size_t module = 0; module < snapshot.modules.size(); ++module) {
-        findOverflows(snapshot, {module}, found);
-        if (!linked[module]) {
-            findTableCopies(snapshot, module, found);
-            findBankWaste(snapshot, module, found);
-            findUndeclaredBytes(snapshot, module, found);
-        }
-        for (std::size_t kernel = 0; kernel < snapshot.modules[module].kernels.size(); ++kernel) {
-            findOverflows(snapshot, {module, kernel}, found);
-            if (!linked[module])
-                findKernelCosts(snapshot, {module, kernel}, found);
-        }
-    }
+    std::vector<Candidates> parts((modules + modulesAtATime - 1) / modulesAtATime);
+    forEachInParallel(parts.size(), [&](std::size_t part) {
+        for (std::size_t module = part * modulesAtATime; module < std::min(modules, (part + 1) * modulesAtATime);
+             ++module)
+            findInModule(snapshot, module, linked[module], parts[part]);
+    });
+    Candidates found;
+    for (Candidates& part : parts)
+        std::ranges::move(std::exchange(part, {}), std::back_inserter(found));
     findOverflowsToCome(snapshot, found);
     findKernelCopies(snapshot, found);
     return found;
@@ -47,7 +62,7 @@ Candidates candidatesOf(const Snapshot& snapshot)
 std::vector<Distinct> joinArchitectures(const Snapshot& snapshot, const Candidates& candidates)
 {
     using Text = std::string_view;
-    std::map<std::tuple<Bytes, Text, Text, Text, Text>, std::size_t> indexOf;
+    std::unordered_map<std::tuple<Bytes, Text, Text, Text, Text>, std::size_t, TupleHash> indexOf(candidates.size());
     std::vector<Distinct> distinct;
     for (const Candidate& candidate : candidates) {
         const Module& module = snapshot.modules[candidate.place.module];

@@ -58,6 +58,21 @@ void forEachFullest(const Snapshot& snapshot, std::optional<Arch> only, Visit vi
     }
 }
 
+void keepFuller(const Snapshot& snapshot, std::optional<Gauge>& fullest, const Gauge& gauge)
+{
+    if (!fullest || concernKey(snapshot, gauge) > concernKey(snapshot, *fullest))
+        fullest = gauge;
+}
+
+std::optional<Gauge> fullestBank(const Snapshot& snapshot, std::optional<Arch> only)
+{
+    std::optional<Gauge> fullest;
+    for (std::size_t module = 0; module < snapshot.modules.size(); ++module)
+        if (!only || snapshot.modules[module].arch == only)
+            keepFuller(snapshot, fullest, constantGauge(snapshot, module));
+    return fullest;
+}
+
 } // namespace
 
 Fit Gauge::fit() const
@@ -144,20 +159,20 @@ std::vector<Gauge> rankByFullness(const Snapshot& snapshot, std::optional<Arch> 
 std::optional<Gauge> firstConcern(const Snapshot& snapshot, std::optional<Arch> only)
 {
     std::optional<Gauge> fullest;
-    const auto consider = [&](const Gauge& gauge) {
-        if (!fullest || concernKey(snapshot, gauge) > concernKey(snapshot, *fullest))
-            fullest = gauge;
-    };
     forEachFullest(snapshot, only, [&](const Gauge& gauge) {
         if (gauge.fit() == Fit::Over)
-            consider(gauge);
+            keepFuller(snapshot, fullest, gauge);
     });
-    if (fullest)
-        return fullest;
-    for (std::size_t module = 0; module < snapshot.modules.size(); ++module)
-        if (!only || snapshot.modules[module].arch == only)
-            consider(constantGauge(snapshot, module));
-    return fullest;
+    return fullest ? fullest : fullestBank(snapshot, only);
+}
+
+std::optional<Gauge> firstConcernIn(const Snapshot& snapshot, const std::vector<Gauge>& ranking,
+                                    std::optional<Arch> only)
+{
+    for (auto gauge = ranking.begin(); gauge != ranking.end() && gauge->fit() == Fit::Over; ++gauge)
+        if (!only || snapshot.modules[gauge->place.module].arch == only)
+            return *gauge;
+    return fullestBank(snapshot, only);
 }
 
 const Region* regionOf(const Snapshot& snapshot, const Gauge& gauge)

@@ -38,6 +38,9 @@ std::vector<Gauge> rankByFullness(const Snapshot& snapshot, std::optional<Arch> 
 
 /// Where to look first: what is furthest past a limit, or else the module with the fullest __constant__ bank.
 std::optional<Gauge> firstConcern(const Snapshot& snapshot, std::optional<Arch> only = {});
+/// The same from what `rankByFullness` gave, which spares a walk over every kernel.
+std::optional<Gauge> firstConcernIn(const Snapshot& snapshot, const std::vector<Gauge>& ranking,
+                                    std::optional<Arch> only = {});
 
 /// The region that a gauge measures; null where its size is not known.
 const Region* regionOf(const Snapshot& snapshot, const Gauge& gauge);

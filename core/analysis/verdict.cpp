@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace cuatlas {
 namespace {
@@ -32,13 +33,13 @@ std::string_view fitLabel(Fit fit)
 std::string largestOf(const Region& region, const Function* owner)
 {
     struct Share {
-        std::string name;
+        std::string_view name;
         Bytes size = 0;
         int copies = 0;
     };
     std::vector<Share> shares;
-    std::map<std::string, std::size_t> shareOfName;
     const std::vector<AllocationName> names = allocationNames(region, owner);
+    std::unordered_map<std::string_view, std::size_t> shareOfName(names.size());
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Allocation& allocation = region.allocations[i];
         const bool named = !allocation.symbol.empty() || !allocation.provenance().description.empty();

@@ -1,10 +1,9 @@
 #include "core/binary/device_code.h"
 
 #include "core/binary/archive.h"
+#include "core/binary/data_sections.h"
 #include "core/binary/elf.h"
 #include "core/binary/host_object.h"
-#include "core/binary/scan.h"
-#include "core/binary/work_limit.h"
 
 #include <fmt/core.h>
 
@@ -17,8 +16,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr Bytes headSize = 64;
-constexpr std::string_view linkedCodeSection = ".nv_fatbin";
-constexpr std::size_t longestShownSection = 64;
 
 /// Why a binary of another platform or compiler is skipped.
 std::optional<std::string_view> foreignFormat(std::string_view head)
@@ -59,13 +56,25 @@ std::vector<CodeUnit> unitsOf(std::vector<FatbinContainer> containers, const std
     return units;
 }
 
-/// Code and the tables of the host's own tools hold no device code, and are most of a large library.
-bool mayHoldDeviceCode(const ElfSection& section)
+DeviceCode readFatbinSections(const FileSlice& file, const ElfLayout& layout)
 {
-    const Elf64_Shdr& header = section.header;
-    return header.sh_type == SHT_PROGBITS && (header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC &&
-           section.name != linkedCodeSection && section.name != relocatableCodeSection &&
-           !section.name.starts_with(".eh_frame") && !section.name.starts_with(".gcc_except_table");
+    const auto unitsIn = [&](std::string_view name) -> std::vector<CodeUnit> {
+        const ElfSection* section = layout.find(name);
+        if (section == nullptr || section->header.sh_type == SHT_NOBITS)
+            return {};
+        auto containers = readFatbins(file.slice(section->header.sh_offset, section->header.sh_size));
+        const bool several = containers.size() > 1;
+        return unitsOf(std::move(containers),
+                       several ? containerSources(file, layout, *section) : std::map<Bytes, std::string>());
+    };
+    DeviceCode code{.units = unitsIn(linkedCodeSection), .linkInputs = unitsIn(relocatableCodeSection)};
+    if (code.units.empty() && !code.linkInputs.empty()) {
+        code.units.swap(code.linkInputs);
+        const std::optional<HostReferences> host = readHostReferences(file, layout);
+        for (CodeUnit& unit : code.units)
+            unit.host = host;
+    }
+    return code;
 }
 
 class Finder {
@@ -115,59 +124,24 @@ private:
         if (layout.header.e_machine == EM_CUDA)
             return {.units = {{.entries = {{.payload = file}}}}};
 
-        const auto unitsIn = [&](std::string_view name) -> std::vector<CodeUnit> {
-            const ElfSection* section = layout.find(name);
-            if (section == nullptr || section->header.sh_type == SHT_NOBITS)
-                return {};
-            auto containers = readFatbins(file.slice(section->header.sh_offset, section->header.sh_size));
-            const bool several = containers.size() > 1;
-            return unitsOf(std::move(containers),
-                           several ? containerSources(file, layout, *section) : std::map<Bytes, std::string>());
-        };
-        DeviceCode code{.units = unitsIn(linkedCodeSection), .linkInputs = unitsIn(relocatableCodeSection)};
-        if (code.units.empty() && !code.linkInputs.empty()) {
-            code.units.swap(code.linkInputs);
-            const std::optional<HostReferences> host = readHostReferences(file, layout);
-            for (CodeUnit& unit : code.units)
-                unit.host = host;
-        }
         const auto isCut = [&](const ElfSection& section) {
             const Elf64_Shdr& header = section.header;
             return header.sh_type != SHT_NOBITS && header.sh_type != SHT_NULL &&
                    (header.sh_offset > file.size() || header.sh_size > file.size() - header.sh_offset);
         };
-        if (std::ranges::any_of(layout.sections, isCut))
-            code.unread.push_back({{}, "truncated or damaged: some of its sections lie past its end"});
-        else if (m_scan)
-            scanData(file, layout, code);
+        DeviceCode code;
+        DeviceCode scanned;
+        file.forEachPart(2, [&](std::size_t part) {
+            if (part == 0)
+                code = readFatbinSections(file, layout);
+            else if (std::ranges::any_of(layout.sections, isCut))
+                scanned.unread.push_back({{}, "truncated or damaged: some of its sections lie past its end"});
+            else if (m_scan)
+                scanned = scanDataSections(file, layout, m_stop);
+        });
+        std::ranges::move(scanned.units, std::back_inserter(code.units));
+        code.unread = std::move(scanned.unread);
         return code;
-    }
-
-    /// A fault here costs only what the scan would have added.
-    void scanData(const FileSlice& file, const ElfLayout& layout, DeviceCode& code) const
-    {
-        const auto scan = [&](const FileSlice& bytes, std::string_view name) {
-            std::size_t number = 0;
-            for (FatbinContainer& found : scanForDeviceCode(bytes, m_stop))
-                code.units.push_back({.suffix = fmt::format(": {} #{}", name.substr(0, longestShownSection), ++number),
-                                      .entries = std::move(found.entries),
-                                      .foundByScan = true});
-        };
-        try {
-            if (layout.sections.empty())
-                scan(file, "data");
-            WorkLimit work(file.size());
-            for (const ElfSection& section : layout.sections) {
-                if (!mayHoldDeviceCode(section))
-                    continue;
-                const FileSlice bytes = file.slice(section.header.sh_offset, section.header.sh_size);
-                work.spend(8 * bytes.size());
-                scan(bytes, section.name);
-            }
-        } catch (const InputError& error) {
-            code.unread.push_back(
-                {{}, fmt::format("the scan of its data stopped: {}", error.what()), Unread::Cause::Skipped});
-        }
     }
 
     bool m_scan;

@@ -1,5 +1,7 @@
 #include "core/binary/file_slice.h"
 
+#include "core/model/parallel.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -108,6 +110,7 @@ void FileSlice::readInto(char* target, Bytes offset, Bytes length) const
 
 void FileSlice::keepOpenFor(const std::function<void()>& reads) const
 {
+    const std::weak_ptr<KeptFile> outer = keptFile;
     std::exception_ptr fault;
     try {
         const auto kept = std::make_shared<KeptFile>(m_file, m_file->path);
@@ -118,8 +121,18 @@ void FileSlice::keepOpenFor(const std::function<void()>& reads) const
     }
     // A change explains any other fault, so it is looked for first.
     head(0);
+    keptFile = outer;
     if (fault)
         std::rethrow_exception(fault);
+}
+
+void FileSlice::forEachPart(std::size_t count, const std::function<void(std::size_t)>& read) const
+{
+    constexpr Bytes large = 16 << 20;
+    if (m_size >= large)
+        return forEachInParallel(count, [&](std::size_t part) { keepOpenFor([&] { read(part); }); });
+    for (std::size_t part = 0; part < count; ++part)
+        read(part);
 }
 
 } // namespace cuatlas

@@ -28,6 +28,8 @@ public:
 
     /// Runs `reads` without opening the file for each of them, and checks only at the end that it has not changed.
     void keepOpenFor(const std::function<void()>& reads) const;
+    /// Calls `read` for each number below `count`: on all cores where this slice is large enough to be worth a thread.
+    void forEachPart(std::size_t count, const std::function<void(std::size_t)>& read) const;
 
 private:
     struct Identity {

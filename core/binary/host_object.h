@@ -7,6 +7,7 @@
 
 namespace cuatlas {
 
+constexpr std::string_view linkedCodeSection = ".nv_fatbin";
 constexpr std::string_view relocatableCodeSection = "__nv_relfatbin";
 /// The name that `containerSources` gives to the result of a device link.
 constexpr std::string_view deviceLinkSource = "device link";

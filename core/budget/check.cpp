@@ -174,7 +174,7 @@ public:
         const auto any = [&](Kind kind) {
             return std::ranges::count(m_result.diagnostics, kind, &Diagnostic::kind) > 0;
         };
-        const bool unread = std::ranges::any_of(m_snapshot.unread, &Unread::isLoss);
+        const bool unread = m_snapshot.isPartlyUnread();
         std::vector<std::string> past;
         if (m_limits > 0)
             past.push_back(counted(m_limits, "limit") + " of the hardware");

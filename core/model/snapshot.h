@@ -2,6 +2,8 @@
 
 #include "core/model/module.h"
 
+#include <algorithm>
+
 namespace cuatlas {
 
 /// An input, or a part of one, that has no map.
@@ -60,6 +62,8 @@ struct Snapshot {
     std::vector<std::string> dependencies;
     /// What a real GPU says of it; null with no probe. See probe.h.
     std::shared_ptr<const AppliedProbe> probe;
+
+    bool isPartlyUnread() const { return std::ranges::any_of(unread, &Unread::isLoss); }
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

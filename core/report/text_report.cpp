@@ -54,13 +54,11 @@ public:
         // Each is a walk over every kernel.
         std::vector<Finding> findings;
         std::vector<Gauge> ranking;
-        std::optional<Gauge> concern;
         const std::function<void()> walks[] = {[&] { findings = findingsOf(m_snapshot); },
-                                               [&] { ranking = rankByFullness(m_snapshot); },
-                                               [&] { concern = firstConcern(m_snapshot); }};
+                                               [&] { ranking = rankByFullness(m_snapshot); }};
         forEachInParallel(std::size(walks), [&](std::size_t index) { walks[index](); });
 
-        if (concern) {
+        if (const std::optional<Gauge> concern = firstConcernIn(m_snapshot, ranking)) {
             writeVerdict(*concern);
             writeFindings(findings);
             writeMaps(*concern);

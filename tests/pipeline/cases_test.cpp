@@ -169,6 +169,9 @@ TEST_CASE("case: shared-limit-per-arch", "[toolkit][releases]")
     const SnapshotPtr snapshot = mapCase("shared-limit-per-arch");
     CHECK(headlineOf(*snapshot) == "Does not fit: 1,024 bytes over the limit of 49,152");
     CHECK(snapshot->modules[firstConcern(*snapshot)->place.module].arch == Arch{80});
+    const std::vector<Gauge> ranking = rankByFullness(*snapshot);
+    CHECK(firstConcernIn(*snapshot, ranking, Arch{80})->role == Role::StaticShared);
+    CHECK(firstConcernIn(*snapshot, ranking, Arch{90, 'a'})->role == Role::User);
     const Region& accepted =
         regionIn(moduleIn(*snapshot, "transpose.cu", "sm_90a").kernels.at(0).regions, Role::StaticShared);
     CHECK(layoutOf(accepted) == "reserved by the driver 1024, transposeTile::tile 50176");

@@ -52,8 +52,9 @@ std::string textOf(const Request& request)
 
 TEST_CASE("a scan finds containers, bare cubins and bare zstd frames wherever they start")
 {
-    // Around the edges of what the scan reads at a time.
-    const std::size_t gap = GENERATE(0, 1, 63, 1020, 1023, 1024, 3071, 300'001);
+    // Around the edges of what the scan reads at a time, and in a file so large that its sections are read side by
+    // side.
+    const std::size_t gap = GENERATE(0, 1, 63, 1020, 1023, 1024, 3071, 300'001, 5'000'000);
     const std::string filler(gap, 'x');
     const TempFolder folder;
     const std::string path = folder.write(

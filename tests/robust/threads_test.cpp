@@ -2,6 +2,7 @@
 
 #include "core/pipeline/analyze.h"
 #include "core/report/json_report.h"
+#include "core/report/text_report.h"
 #include "support/elf_writer.h"
 #include "support/files.h"
 #include "support/toolkits.h"
@@ -16,13 +17,15 @@ using namespace cuatlas::test;
 
 namespace {
 
-/// Every path through the threads that read binaries: many files, many entries in one, a scan and a wheel.
+/// Every path through the threads that read binaries: many files, many entries in one, a large one's scan and a wheel.
 Request manyBinaries(const TempFolder& folder)
 {
     std::string data;
     for (int copy = 0; copy < 20; ++copy)
         data += contentsOf(fixture("binaries/zstd.fatbin"));
-    folder.write("built/many.so", elfWith(EM_X86_64, {{".nv_fatbin", data}, {".rodata", data}}));
+    const SectionToWrite bulk{".debug_info", std::string(16 << 20, '\0'), SHT_PROGBITS, 0};
+    folder.write("built/many.so",
+                 elfWith(EM_X86_64, {{".nv_fatbin", data}, {".rodata", data}, {".ldata", data}, bulk}));
     folder.copy(fixture("binaries"), "built/fixtures");
     std::filesystem::remove(folder.path("built/fixtures/sample.cu"));
     std::filesystem::remove(folder.path("built/fixtures/second.cu"));
@@ -37,6 +40,13 @@ std::string jsonOf(const SnapshotPtr& snapshot)
     return out.str();
 }
 
+std::string textOf(const SnapshotPtr& snapshot)
+{
+    std::ostringstream out;
+    writeTextReport(out, *snapshot, true);
+    return out.str();
+}
+
 } // namespace
 
 TEST_CASE("binaries give the same map however the threads take turns", "[threads]")
@@ -48,7 +58,9 @@ TEST_CASE("binaries give the same map however the threads take turns", "[threads
     const SnapshotPtr first = analyze(request, {.progress = [&](const Progress&) { ++steps; }});
     CHECK(first->modules.size() > 160);
     CHECK(steps > first->modules.size());
-    CHECK(jsonOf(analyze(request)) == jsonOf(first));
+    const SnapshotPtr second = analyze(request);
+    CHECK(jsonOf(second) == jsonOf(first));
+    CHECK(textOf(second) == textOf(first));
 }
 
 TEST_CASE("reading binaries can be stopped at any step", "[threads]")

@@ -55,12 +55,11 @@ private:
 
 SurveyPtr surveyOf(SnapshotPtr snapshot, bool whole)
 {
-    auto survey = std::make_shared<Survey>(Survey{.whole = whole,
-                                                  .ranking = rankByFullness(*snapshot),
-                                                  .findings = findingsOf(*snapshot),
-                                                  .firstConcern = firstConcern(*snapshot)});
+    auto survey = std::make_shared<Survey>(
+        Survey{.whole = whole, .ranking = rankByFullness(*snapshot), .findings = findingsOf(*snapshot)});
+    survey->firstConcern = firstConcernIn(*snapshot, survey->ranking);
     for (const Arch arch : architecturesOf(*snapshot))
-        survey->concerns[arch] = *firstConcern(*snapshot, arch);
+        survey->concerns[arch] = *firstConcernIn(*snapshot, survey->ranking, arch);
     for (const Gauge& gauge : survey->ranking)
         survey->concerns.try_emplace(snapshot->modules[gauge.place.module].arch, gauge);
     survey->snapshot = std::move(snapshot);

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace cuatlas {
 namespace {
@@ -236,6 +237,35 @@ private:
     Candidates& m_found;
 };
 
+/// The places of each symbol that one architecture has more than once.
+std::map<std::pair<std::optional<Arch>, std::string_view>, std::vector<Place>> repeatedKernels(const Snapshot& snapshot)
+{
+    std::map<std::optional<Arch>, std::vector<std::size_t>> modulesOf;
+    for (std::size_t index = 0; index < snapshot.modules.size(); ++index) {
+        // A device link keeps one copy, and two links are two programs.
+        const Module& module = snapshot.modules[index];
+        if (!module.relocatable && module.linkedFrom.empty() && module.basis != Basis::Log)
+            modulesOf[module.arch].push_back(index);
+    }
+    std::map<std::pair<std::optional<Arch>, std::string_view>, std::vector<Place>> repeated;
+    std::unordered_map<std::string_view, Place> firstOf;
+    for (const auto& [arch, modules] : modulesOf) {
+        firstOf.clear();
+        for (const std::size_t module : modules) {
+            const std::vector<Function>& kernels = snapshot.modules[module].kernels;
+            for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {
+                if (!kernels[kernel].codeBytes)
+                    continue;
+                const auto [first, isNew] = firstOf.try_emplace(kernels[kernel].symbol, Place{module, kernel});
+                if (!isNew)
+                    repeated.try_emplace({arch, first->first}, 1, first->second)
+                        .first->second.push_back({module, kernel});
+            }
+        }
+    }
+    return repeated;
+}
+
 } // namespace
 
 void findKernelCosts(const Snapshot& snapshot, const Place& kernel, Candidates& found)
@@ -251,17 +281,7 @@ void findKernelCosts(const Snapshot& snapshot, const Place& kernel, Candidates& 
 
 void findKernelCopies(const Snapshot& snapshot, Candidates& found)
 {
-    // A device link keeps one copy, and two links are two programs.
-    std::map<std::pair<std::optional<Arch>, std::string_view>, std::vector<Place>> copiesOf;
-    for (std::size_t index = 0; index < snapshot.modules.size(); ++index) {
-        const Module& module = snapshot.modules[index];
-        if (module.relocatable || !module.linkedFrom.empty() || module.basis == Basis::Log)
-            continue;
-        for (std::size_t kernel = 0; kernel < module.kernels.size(); ++kernel)
-            if (module.kernels[kernel].codeBytes)
-                copiesOf[{module.arch, module.kernels[kernel].symbol}].push_back({index, kernel});
-    }
-    for (auto& entry : copiesOf) {
+    for (auto& entry : repeatedKernels(snapshot)) {
         std::vector<Place>& copies = entry.second;
         const auto codeAt = [&](const Place& at) { return *snapshot.modules[at.module].kernels[*at.kernel].codeBytes; };
         const Place first = copies.front();

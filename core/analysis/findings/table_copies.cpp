@@ -4,11 +4,13 @@
 #include "core/analysis/verdict.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
+#include "core/model/tuple_hash.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace cuatlas {
 namespace {
@@ -43,8 +45,8 @@ void findEqualTables(const Snapshot& snapshot, std::size_t module, const Region&
 
 void findCopiesInGlobalMemory(const Snapshot& snapshot, std::size_t module, const Region& region, Candidates& found)
 {
-    for (const Declared& table : declarationsIn(region))
-        if (table.copies.size() > 1 && table.first().size >= smallestHashedTable)
+    for (const Declared& table : declarationsIn(region, smallestHashedTable))
+        if (table.copies.size() > 1)
             found.push_back({"duplicate-table",
                              Severity::Note,
                              {module},
@@ -62,12 +64,16 @@ void findCopiesInGlobalMemory(const Snapshot& snapshot, std::size_t module, cons
 
 } // namespace
 
-std::vector<Declared> declarationsIn(const Region& region)
+std::vector<Declared> declarationsIn(const Region& region, Bytes smallest)
 {
-    std::map<std::tuple<std::string, std::string_view, int, Bytes>, std::size_t> indexOf;
-    std::map<std::string, std::size_t> bySpareName;
+    const bool mayHaveSpares = std::ranges::any_of(
+        region.allocations, [](const Allocation& allocation) { return !allocation.provenance().description.empty(); });
+    std::unordered_map<std::tuple<std::string, std::string_view, int, Bytes>, std::size_t, TupleHash> indexOf;
+    std::unordered_map<std::string, std::size_t> bySpareName;
     std::vector<Declared> all;
     for (const Allocation& allocation : region.allocations) {
+        if (allocation.size < smallest)
+            continue;
         const Provenance& provenance = allocation.provenance();
         std::size_t index = all.size();
         if (allocation.kind == AllocationKind::Variable && allocation.origin == Origin::User) {
@@ -75,7 +81,8 @@ std::vector<Declared> declarationsIn(const Region& region)
                                         provenance.line, allocation.size);
             index = indexOf.try_emplace(key, index).first->second;
             all.resize(std::max(all.size(), index + 1));
-            bySpareName.emplace("spare copy of " + shortName(allocation.symbol), index);
+            if (mayHaveSpares)
+                bySpareName.emplace("spare copy of " + shortName(allocation.symbol), index);
         } else if (const auto original = bySpareName.find(provenance.description); original != bySpareName.end()) {
             index = original->second;
         } else {

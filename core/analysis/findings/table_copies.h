@@ -12,8 +12,8 @@ struct Declared {
     const Allocation& first() const { return *copies.front(); }
 };
 
-/// The user's variables, largest first.
-std::vector<Declared> declarationsIn(const Region& region);
+/// The user's variables of at least `smallest` bytes, largest first.
+std::vector<Declared> declarationsIn(const Region& region, Bytes smallest = 0);
 
 /// "lut is stored 3 times, 4,096 bytes each".
 std::string copiesText(const Declared& table);
