@@ -136,13 +136,27 @@ provide_other_releases() {
     fi
 }
 
-provide_cuobjdump_and_libraries() {
-    local release=$1 home
+toolkit_release() {
+    "$nvcc" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p'
+}
+
+# The nvcc on PATH can be a script that calls the real one.
+toolkit_home() {
+    "$nvcc" --dryrun -dlink none.o 2>&1 | sed -n 's|^#\$ _HERE_=\(.*\)/bin$|\1|p'
+}
+
+provide_cuobjdump() {
+    local release=$1
     if ! command -v cuobjdump >/dev/null || ! command -v nvdisasm >/dev/null; then
         from_conda "tools-$release" "$release" cuda-cuobjdump cuda-nvdisasm || return 1
         PATH=$PATH:$downloads/tools-$release/bin
     fi
-    home=$("$nvcc" --dryrun -dlink none.o 2>&1 | sed -n 's|^#\$ _HERE_=\(.*\)/bin$|\1|p')
+}
+
+provide_cuobjdump_and_libraries() {
+    local release=$1 home
+    provide_cuobjdump "$release" || return 1
+    home=$(toolkit_home)
     if ! compgen -G "$home/lib*/libcusparse.so*" >/dev/null || ! compgen -G "$home/lib*/libcurand.so*" >/dev/null; then
         from_conda "libraries-$release" "$release" libcurand libcusparse || return 1
         export CUATLAS_TEST_LIBRARIES=$downloads/libraries-$release/lib
@@ -155,7 +169,7 @@ provide_test_toolkits() {
         return
     fi
     local release
-    release=$("$nvcc" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
+    release=$(toolkit_release)
     provide_cuobjdump_and_libraries "$release" ||
         missing[cuobjdump]="cuobjdump, nvdisasm, cuRAND or cuSPARSE, and of a conda client that can fetch them"
     provide_other_releases "$release" ||

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 #include <unordered_map>
 #include <utility>
 
@@ -50,7 +51,7 @@ Candidates candidatesOf(const Snapshot& snapshot)
              ++module)
             findInModule(snapshot, module, linked[module], parts[part]);
     });
-    Candidates found;
+    Candidates found = parts.empty() ? Candidates() : std::exchange(parts.front(), {});
     for (Candidates& part : parts)
         std::ranges::move(std::exchange(part, {}), std::back_inserter(found));
     findOverflowsToCome(snapshot, found);
@@ -62,7 +63,9 @@ Candidates candidatesOf(const Snapshot& snapshot)
 std::vector<Distinct> joinArchitectures(const Snapshot& snapshot, const Candidates& candidates)
 {
     using Text = std::string_view;
-    std::unordered_map<std::tuple<Bytes, Text, Text, Text, Text>, std::size_t, TupleHash> indexOf(candidates.size());
+    using Key = std::tuple<Bytes, Text, Text, Text, Text>;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<Key, std::size_t, TupleHash> indexOf(candidates.size(), &memory);
     std::vector<Distinct> distinct;
     for (const Candidate& candidate : candidates) {
         const Module& module = snapshot.modules[candidate.place.module];

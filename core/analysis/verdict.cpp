@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace cuatlas {
@@ -39,7 +40,8 @@ std::string largestOf(const Region& region, const Function* owner)
     };
     std::vector<Share> shares;
     const std::vector<AllocationName> names = allocationNames(region, owner);
-    std::unordered_map<std::string_view, std::size_t> shareOfName(names.size());
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<std::string_view, std::size_t> shareOfName(names.size(), &memory);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Allocation& allocation = region.allocations[i];
         const bool named = !allocation.symbol.empty() || !allocation.provenance().description.empty();

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace cuatlas {
@@ -116,7 +117,8 @@ void addDeclarations(Module& module, std::string_view frontEndOutput, const std:
 
 void addDeclaredForms(Module& module, const SymbolGraph& ptxSymbols)
 {
-    std::unordered_map<std::string_view, const Symbol*> declared;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<std::string_view, const Symbol*> declared(ptxSymbols.size(), &memory);
     for (const Symbol& symbol : ptxSymbols)
         if (symbol.size != 0)
             declared.emplace(undecorated(symbol.name), &symbol);

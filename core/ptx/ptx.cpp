@@ -5,6 +5,7 @@
 #include "core/ptx/ptx_tokens.h"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace cuatlas {
@@ -274,7 +275,8 @@ private:
     /// Nearly all of a function is instructions on registers, which tell nothing.
     TokenStarts m_matterInBody;
     Ptx m_ptx;
-    std::unordered_map<std::string_view, SymbolIndex> m_indexOfName;
+    std::pmr::monotonic_buffer_resource m_memory;
+    std::pmr::unordered_map<std::string_view, SymbolIndex> m_indexOfName{&m_memory};
 };
 
 } // namespace

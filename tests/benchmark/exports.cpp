@@ -24,19 +24,16 @@ struct Subject {
 Cost costOfExport(const Subject& subject, std::size_t count, ExportOptions options)
 {
     options.map = mapNamed(subject.view, {});
-    std::vector<Cost> costs(3);
-    for (Cost& cost : costs)
-        cost = costOf(
-            [&] {
-                int argc = 1;
-                std::string name = "benchmark";
-                char* argv = name.data();
-                const auto fonts = isPicture(options.format) ? std::make_unique<QGuiApplication>(argc, &argv) : nullptr;
-                const auto snapshot = std::make_shared<const Snapshot>(subject.make(count));
-                saveFile("/dev/null", [&](std::ostream& out) { writeExport(out, snapshot, options); });
-            },
-            1);
-    return medianOf(costs);
+    return costOf(
+        [&] {
+            int argc = 1;
+            std::string name = "benchmark";
+            char* argv = name.data();
+            const auto fonts = isPicture(options.format) ? std::make_unique<QGuiApplication>(argc, &argv) : nullptr;
+            const auto snapshot = std::make_shared<const Snapshot>(subject.make(count));
+            saveFile("/dev/null", [&](std::ostream& out) { writeExport(out, snapshot, options); });
+        },
+        1);
 }
 
 } // namespace
@@ -54,8 +51,9 @@ int main()
         fmt::print("{} and {} {}: CPU seconds, and peak MB. Each ratio should be at most 12.\n", subject.count,
                    10 * subject.count, subject.name);
         const auto measure = [&](std::string_view name, const ExportOptions& options) {
-            const Cost small = costOfExport(subject, subject.count, options);
-            const Cost large = costOfExport(subject, 10 * subject.count, options);
+            const auto [small, large] = inTurns(
+                3, [&] { return costOfExport(subject, subject.count, options); },
+                [&] { return costOfExport(subject, 10 * subject.count, options); });
             fmt::print("  {:<10}{:7.3f}{:7.3f}{:6.1f}x {:7.0f}{:6.0f}{:6.1f}x\n", name, small.cpuSeconds,
                        large.cpuSeconds, large.cpuSeconds / small.cpuSeconds, small.megabytes, large.megabytes,
                        large.megabytes / small.megabytes);

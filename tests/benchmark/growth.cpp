@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 using namespace cuatlas;
 using namespace cuatlas::benchmark;
@@ -130,9 +131,9 @@ std::vector<Kind> kinds()
     };
 }
 
-Cost costAt(const Kind& kind, std::size_t count)
+/// Writes the input, and runs the command once.
+std::vector<std::string> prepared(const Kind& kind, std::size_t count, const TempFolder& folder)
 {
-    const TempFolder folder;
     // In a child, since the memory of this process would count towards the peak of each command that it starts.
     costOf([&] { kind.write(folder, count); }, usableCores());
     std::vector<std::string> command{"env", "XDG_CACHE_HOME=" + folder.path("cache")};
@@ -142,9 +143,7 @@ Cost costAt(const Kind& kind, std::size_t count)
     command.insert(command.end(),
                    {CUATLAS_BIN_DIR "/cuatlas", "report", "--all", folder.path("input" + kind.extension)});
     costOf(command, usableCores());
-    std::vector<Cost> costs(rounds);
-    std::ranges::generate(costs, [&] { return costOf(command, usableCores()); });
-    return medianOf(costs);
+    return command;
 }
 
 } // namespace
@@ -158,8 +157,11 @@ int main(int argc, char** argv)
     for (const Kind& kind : kinds()) {
         if (argc > 1 && !kind.name.starts_with(argv[1]))
             continue;
-        const Cost small = costAt(kind, kind.count);
-        const Cost large = costAt(kind, 10 * kind.count);
+        const std::array<TempFolder, 2> folders;
+        const std::vector<std::string> few = prepared(kind, kind.count, folders[0]);
+        const std::vector<std::string> many = prepared(kind, 10 * kind.count, folders[1]);
+        const auto [small, large] = inTurns(
+            rounds, [&] { return costOf(few, usableCores()); }, [&] { return costOf(many, usableCores()); });
         const double time = large.cpuSeconds / small.cpuSeconds;
         const double memory = large.megabytes / small.megabytes;
         fmt::print("{:<29}{:8}{:8.3f}{:7.0f}{:20.3f}{:7.0f}{:16.1f}{:7.1f}{}\n", kind.name, kind.count,

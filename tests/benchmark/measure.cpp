@@ -81,4 +81,15 @@ Cost medianOf(std::vector<Cost> costs)
     return {median(&Cost::seconds), median(&Cost::cpuSeconds), median(&Cost::megabytes)};
 }
 
+std::pair<Cost, Cost> inTurns(int rounds, const std::function<Cost()>& first, const std::function<Cost()>& second)
+{
+    std::vector<Cost> firsts;
+    std::vector<Cost> seconds;
+    for (int round = 0; round < rounds; ++round) {
+        firsts.push_back(first());
+        seconds.push_back(second());
+    }
+    return {medianOf(firsts), medianOf(seconds)};
+}
+
 } // namespace cuatlas::benchmark

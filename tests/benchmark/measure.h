@@ -24,4 +24,7 @@ Cost costOf(const std::vector<std::string>& command, std::size_t cores);
 /// Of each figure apart.
 Cost medianOf(std::vector<Cost> costs);
 
+/// The medians of two measurements that take turns, so that a busy moment hits them alike.
+std::pair<Cost, Cost> inTurns(int rounds, const std::function<Cost()>& first, const std::function<Cost()>& second);
+
 } // namespace cuatlas::benchmark

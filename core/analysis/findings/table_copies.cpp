@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace cuatlas {
@@ -68,7 +69,9 @@ std::vector<Declared> declarationsIn(const Region& region, Bytes smallest)
 {
     const bool mayHaveSpares = std::ranges::any_of(
         region.allocations, [](const Allocation& allocation) { return !allocation.provenance().description.empty(); });
-    std::unordered_map<std::tuple<std::string, std::string_view, int, Bytes>, std::size_t, TupleHash> indexOf;
+    using Key = std::tuple<std::string, std::string_view, int, Bytes>;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<Key, std::size_t, TupleHash> indexOf(region.allocations.size(), &memory);
     std::unordered_map<std::string, std::size_t> bySpareName;
     std::vector<Declared> all;
     for (const Allocation& allocation : region.allocations) {
