@@ -4,6 +4,7 @@
 #include "core/analysis/probe_effects.h"
 #include "core/report/text_report.h"
 #include "export_options.h"
+#include "interrupt.h"
 #include "output.h"
 #include "probe_command.h"
 #include "progress.h"
@@ -35,7 +36,7 @@ int runDiff(int& argc, char** argv, const QStringList& words)
         line.printHelp(diffUsage);
         return Succeeded;
     }
-    const ExportOptions options = exportOptionsOf(line);
+    ExportOptions options = exportOptionsOf(line);
     const auto application = makeApplication(argc, argv, options.format);
 
     std::vector<std::string> names;
@@ -66,6 +67,7 @@ int runDiff(int& argc, char** argv, const QStringList& words)
             return CouldNotRun;
         refuseToOverwrite(line.value("output"), maps.at(side)->dependencies);
     }
+    options.stop = interruptToken();
     const Diff diff = diffOf(maps[0], maps[1], names[0], names[1]);
     writeOutput(line.value("output"), [&](std::ostream& out) { writeDiffExport(out, diff, options); });
     return Succeeded;

@@ -6,6 +6,7 @@
 #include "probe_command.h"
 #include "report_command.h"
 #include "try_command.h"
+#include "ui/export/stoppable.h"
 #include "ui/widgets/run_window.h"
 #include "what_if_command.h"
 
@@ -99,6 +100,8 @@ int main(int argc, char** argv)
     mallopt(M_TOP_PAD, 8 << 20);
     try {
         return cuatlas::run(argc, argv);
+    } catch (const cuatlas::ExportStopped&) {
+        return cuatlas::Interrupted;
     } catch (const std::exception& error) {
         std::cerr << "cuatlas: " << error.what() << '\n';
         return cuatlas::CouldNotRun;

@@ -64,14 +64,8 @@ int runReport(int& argc, char** argv, const QStringList& words)
     if (!snapshot)
         return Interrupted;
     options.stop = interruptToken();
-    try {
-        if (!snapshot->modules.empty())
-            write(snapshot);
-    } catch (const std::runtime_error&) {
-        if (options.stop.stop_requested())
-            return Interrupted;
-        throw;
-    }
+    if (!snapshot->modules.empty())
+        write(snapshot);
     writeUnread(std::cerr, *snapshot);
     return snapshot->modules.empty() ? CouldNotRun : Succeeded;
 }

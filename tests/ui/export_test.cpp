@@ -1,10 +1,17 @@
+#include "core/pipeline/save_file.h"
+#include "support/elf_writer.h"
 #include "support/files.h"
 #include "support/toolkits.h"
 #include "ui/driver.h"
 #include "ui/export/export.h"
+#include "ui/export/stoppable.h"
 #include "ui/widgets/dialogs/export_dialog.h"
 
 #include <QtWidgets>
+
+#include <sys/stat.h>
+
+#include <fstream>
 
 namespace cuatlas::test {
 namespace {
@@ -104,6 +111,45 @@ TEST_CASE_METHOD(Exporting, "an export that fails keeps its dialog open, with th
     QFile::link("/dev/full", qs(folder.path("full.csv")));
     user.chooseFile(folder.path("full.csv"));
     CHECK(eventually([&] { return user.find<QLabel>("Export status").text().contains("No space left"); }));
+}
+
+TEST_CASE("an export that is stopped leaves the earlier file and nothing else", "[export]")
+{
+    const SnapshotPtr snapshot = analyze({.paths = {fixture("binaries/whole.so")}});
+    const TempFolder folder;
+    const std::string path = folder.write("map", "earlier");
+    std::stop_source source;
+    source.request_stop();
+    for (const FormatNames& names : formats) {
+        INFO(names.name);
+        const ExportOptions options{.format = names.format, .stop = source.get_token()};
+        CHECK_THROWS_AS(saveFile(path, [&](std::ostream& out) { writeExport(out, snapshot, options); }), ExportStopped);
+        CHECK(contentsOf(path) == "earlier");
+        CHECK(QDir(qs(folder.path())).entryList(QDir::Files | QDir::Hidden) == QStringList{"map"});
+    }
+}
+
+TEST_CASE("Cancel gives up an export that is being written", "[window][export]")
+{
+    const TempFolder inputs;
+    Exporting window(inputs.write("many.cubin", cubinWith(numbered("variable", 5'000))));
+    const std::size_t whole = window.fromCommandLine({"--format=json"}).size();
+    // A pipe holds the writer up until it is read.
+    const std::string pipe = window.folder.path("pipe.json");
+    REQUIRE(mkfifo(pipe.c_str(), 0600) == 0);
+    window.choose(Format::Json);
+    window.user.click("Save…");
+    window.user.find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
+    window.user.chooseFile(pipe);
+    std::ifstream reader(pipe);
+    REQUIRE(reader.get() == '{');
+
+    auto* dialog = window.user.window().findChild<ExportDialog*>();
+    QPushButton* cancel = dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Close);
+    CHECK(cancel->text() == "Cancel");
+    cancel->click();
+    CHECK(std::size_t(reader.ignore(std::streamsize(whole)).gcount()) < whole / 2);
+    CHECK_FALSE(dialog->isVisible());
 }
 
 TEST_CASE("names stay text in Markdown and SVG", "[export]")

@@ -2,11 +2,13 @@
 
 #include "core/report/diff_report.h"
 #include "ui/export/html_diff.h"
+#include "ui/export/stoppable.h"
 #include "ui/render/diff_tiles.h"
 
 namespace cuatlas {
+namespace {
 
-void writeDiffExport(std::ostream& out, const Diff& diff, const ExportOptions& options)
+void writeDiffFormat(std::ostream& out, const Diff& diff, const ExportOptions& options)
 {
     const Painting painting = [&](QPainter& painter, const QRectF& page, const Theme& theme) {
         paintDiffPicture(painter, page, diff, firstDiffMap(diff), theme);
@@ -27,6 +29,13 @@ void writeDiffExport(std::ostream& out, const Diff& diff, const ExportOptions& o
     case Format::Text:
         return writeDiffText(out, diff, options.all);
     }
+}
+
+} // namespace
+
+void writeDiffExport(std::ostream& out, const Diff& diff, const ExportOptions& options)
+{
+    writeUntilStopped(out, options.stop, [&](std::ostream& stoppable) { writeDiffFormat(stoppable, diff, options); });
 }
 
 } // namespace cuatlas

@@ -5,7 +5,7 @@
 
 namespace cuatlas {
 
-/// Of the options it takes the format, `all` and the picture's. It throws as `writeExport` does.
+/// Of the options it takes the format, `all`, `stop` and the picture's. It throws as `writeExport` does.
 void writeDiffExport(std::ostream& out, const Diff& diff, const ExportOptions& options);
 
 } // namespace cuatlas

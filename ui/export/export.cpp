@@ -8,6 +8,7 @@
 #include "core/report/text_report.h"
 #include "core/treemap/map_choice.h"
 #include "ui/export/html_report.h"
+#include "ui/export/stoppable.h"
 #include "ui/render/summary.h"
 
 #include <QDir>
@@ -40,6 +41,29 @@ Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
     };
 }
 
+void writeFormat(std::ostream& out, const SnapshotPtr& snapshot, const ExportOptions& options)
+{
+    switch (options.format) {
+    case Format::Html: {
+        ExportOptions marked = options;
+        marked.marks = marksOf(*snapshot, options);
+        return writeHtmlReport(out, snapshot, marked);
+    }
+    case Format::Png:
+        return writePng(out, paintingOf(*snapshot, options), options.picture);
+    case Format::Svg:
+        return writeSvg(out, paintingOf(*snapshot, options), options.picture, options.title);
+    case Format::Markdown:
+        return writeMarkdownReport(out, *snapshot, options.all);
+    case Format::Csv:
+        return writeCsvReport(out, *snapshot);
+    case Format::Json:
+        return writeJsonReport(out, *snapshot);
+    case Format::Text:
+        return writeTextReport(out, *snapshot, options.all);
+    }
+}
+
 } // namespace
 
 std::optional<Format> formatNamed(std::string_view name)
@@ -64,25 +88,7 @@ std::string exportTitle(const Request& request)
 
 void writeExport(std::ostream& out, const SnapshotPtr& snapshot, const ExportOptions& options)
 {
-    switch (options.format) {
-    case Format::Html: {
-        ExportOptions marked = options;
-        marked.marks = marksOf(*snapshot, options);
-        return writeHtmlReport(out, snapshot, marked);
-    }
-    case Format::Png:
-        return writePng(out, paintingOf(*snapshot, options), options.picture);
-    case Format::Svg:
-        return writeSvg(out, paintingOf(*snapshot, options), options.picture, options.title);
-    case Format::Markdown:
-        return writeMarkdownReport(out, *snapshot, options.all);
-    case Format::Csv:
-        return writeCsvReport(out, *snapshot);
-    case Format::Json:
-        return writeJsonReport(out, *snapshot);
-    case Format::Text:
-        return writeTextReport(out, *snapshot, options.all);
-    }
+    writeUntilStopped(out, options.stop, [&](std::ostream& stoppable) { writeFormat(stoppable, snapshot, options); });
 }
 
 QImage exportImage(const Snapshot& snapshot, const ExportOptions& options)

@@ -47,7 +47,7 @@ struct ExportOptions {
     /// Lists have every row, not just their top.
     bool all = false;
 
-    /// Ends the making of a page, the one export that can take long, with an exception.
+    /// Ends the export with ExportStopped.
     std::stop_token stop;
 
     PictureOptions picture;

@@ -7,6 +7,7 @@
 #include "core/treemap/map_choice.h"
 #include "core/treemap/probe_marks.h"
 #include "ui/export/html_parts.h"
+#include "ui/export/stoppable.h"
 #include "ui/export/tree_data.h"
 
 namespace cuatlas {
@@ -82,7 +83,7 @@ private:
     Value mapData(const MapSpec& spec, std::string_view bank = {})
     {
         if (m_stop.stop_requested())
-            throw std::runtime_error("interrupted");
+            throw ExportStopped();
         const Tree tree = treeOf(m_snapshot, spec);
         const Region* region = tree.regionNear(Tree::root);
         std::vector<Fact> shares;
@@ -195,8 +196,8 @@ private:
     QStringList m_marks;
     std::stop_token m_stop;
     std::map<std::pair<std::size_t, std::optional<std::size_t>>, Value> m_ranks;
-    /// Of the kernel at hand.
     std::map<std::size_t, Value> m_userBanks;
+    /// Of the kernel at hand.
     std::string m_placeLabel;
     ValuePool m_pool;
 };

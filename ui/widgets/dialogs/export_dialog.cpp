@@ -71,6 +71,7 @@ ExportDialog::ExportDialog(View& view, QWidget* parent)
     }
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    m_close = buttons->button(QDialogButtonBox::Close);
     m_copy = buttons->addButton(tr("Copy"), QDialogButtonBox::ActionRole);
     m_save = buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole);
     m_save->setDefault(true);
@@ -121,6 +122,13 @@ QWidget* ExportDialog::makePictureChoices()
     return whole;
 }
 
+void ExportDialog::reject()
+{
+    m_saveJob.cancel();
+    m_saving = false;
+    QDialog::reject();
+}
+
 void ExportDialog::showEvent(QShowEvent* event)
 {
     QDialog::showEvent(event);
@@ -159,6 +167,7 @@ void ExportDialog::refresh()
     if (problem.isEmpty() && picture)
         problem = failureOf([&] { checkPicture(options().picture); });
     report(m_saving ? tr("Writing…") : problem, !m_saving);
+    m_close->setText(m_saving ? tr("Cancel") : tr("Close"));
     m_copy->setEnabled(problem.isEmpty());
     m_save->setEnabled(problem.isEmpty() && !m_saving);
     if (!picture || !problem.isEmpty())
@@ -243,8 +252,11 @@ void ExportDialog::save(const std::string& path, const SnapshotPtr& snapshot, co
     m_saving = true;
     refresh();
     m_saveJob.start(
-        [path, snapshot, options](const std::stop_token&) {
-            return failureOf([&] { saveFile(path, [&](std::ostream& out) { writeExport(out, snapshot, options); }); });
+        [path, snapshot, options](const std::stop_token& stop) {
+            ExportOptions stoppable = options;
+            stoppable.stop = stop;
+            return failureOf(
+                [&] { saveFile(path, [&](std::ostream& out) { writeExport(out, snapshot, stoppable); }); });
         },
         [this](const QString& failure) {
             m_saving = false;

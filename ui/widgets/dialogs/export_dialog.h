@@ -22,6 +22,8 @@ public:
 
     /// Puts the map on screen on the clipboard.
     void copyImage();
+    /// Gives up a file that is being written.
+    void reject() override;
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -48,6 +50,7 @@ private:
     QLabel* m_preview;
     QCheckBox* m_all;
     QLabel* m_status;
+    QPushButton* m_close = nullptr;
     QPushButton* m_copy = nullptr;
     QPushButton* m_save = nullptr;
     bool m_saving = false;
