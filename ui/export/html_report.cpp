@@ -9,6 +9,7 @@
 #include "ui/export/html_device.h"
 #include "ui/export/html_parts.h"
 #include "ui/export/report_data.h"
+#include "ui/export/stoppable.h"
 
 #include <QUrl>
 
@@ -68,6 +69,7 @@ private:
 
     Html mapHtml(const MapSpec& spec, const Tree& tree) const
     {
+        throwIfStopped(m_options.stop);
         const std::string& label = tree[Tree::root].label;
         Html body = html("<h2>{}</h2>", spec.code ? label : placeLabel(m_snapshot, spec.place) + " › " + label);
         if (tree[Tree::root].isGroup())
@@ -118,6 +120,7 @@ private:
     {
         Html rows;
         for (std::size_t row = 0; row < std::min(ranking.size(), most(200)); ++row) {
+            throwIfStopped(m_options.stop);
             const Place& place = ranking[row].place;
             const Module& module = m_survey->moduleAt(place);
             rows += html("<tr><td>{} <span class=\"muted\">{}</span></td><td class=\"bar\">{}</td>{}</tr>\n",

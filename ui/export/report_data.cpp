@@ -7,7 +7,6 @@
 #include "core/treemap/map_choice.h"
 #include "core/treemap/probe_marks.h"
 #include "ui/export/html_parts.h"
-#include "ui/export/stoppable.h"
 #include "ui/export/tree_data.h"
 
 namespace cuatlas {
@@ -18,7 +17,7 @@ using Value = ValuePool::Value;
 class ReportData {
 public:
     ReportData(const Survey& survey, QStringList marks, std::stop_token stop)
-        : m_survey(survey), m_snapshot(*survey.snapshot), m_marks(std::move(marks)), m_stop(std::move(stop))
+        : m_survey(survey), m_snapshot(*survey.snapshot), m_marks(std::move(marks)), m_pool(std::move(stop))
     {
         const Overview overview = overviewOf(m_snapshot);
         for (const auto* ranking : {&overview.modules, &overview.kernels})
@@ -82,8 +81,6 @@ private:
 
     Value mapData(const MapSpec& spec, std::string_view bank = {})
     {
-        if (m_stop.stop_requested())
-            throw ExportStopped();
         const Tree tree = treeOf(m_snapshot, spec);
         const Region* region = tree.regionNear(Tree::root);
         std::vector<Fact> shares;
@@ -194,7 +191,6 @@ private:
     const Survey& m_survey;
     const Snapshot& m_snapshot;
     QStringList m_marks;
-    std::stop_token m_stop;
     std::map<std::pair<std::size_t, std::optional<std::size_t>>, Value> m_ranks;
     std::map<std::size_t, Value> m_userBanks;
     /// Of the kernel at hand.

@@ -16,8 +16,7 @@ public:
 protected:
     int sync() override
     {
-        if (m_stop.stop_requested())
-            throw ExportStopped();
+        throwIfStopped(m_stop);
         m_out.write(pbase(), pptr() - pbase());
         setp(pbase(), epptr());
         return 0;
@@ -36,6 +35,12 @@ private:
 };
 
 } // namespace
+
+void throwIfStopped(const std::stop_token& stop)
+{
+    if (stop.stop_requested())
+        throw ExportStopped();
+}
 
 void writeUntilStopped(std::ostream& out, const std::stop_token& stop, const std::function<void(std::ostream&)>& write)
 {

@@ -1,5 +1,7 @@
 #include "ui/export/value_pool.h"
 
+#include "ui/export/stoppable.h"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -35,6 +37,7 @@ ValuePool::Value ValuePool::list(const std::vector<Value>& values)
 
 ValuePool::Value ValuePool::object(std::initializer_list<Field> fields)
 {
+    throwIfStopped(m_stop);
     std::string json = "{";
     for (const auto& [key, value] : fields)
         if (value)

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ public:
     using Value = std::int64_t;
     /// One that is empty is left out.
     using Field = std::pair<std::string_view, std::optional<Value>>;
+
+    /// Once a stop is requested, the next object throws ExportStopped.
+    explicit ValuePool(std::stop_token stop = {}) : m_stop(std::move(stop)) {}
 
     static Value number(std::uint64_t value);
     static std::optional<Value> flag(bool value) { return value ? std::optional<Value>(1) : std::nullopt; }
@@ -50,6 +54,7 @@ private:
     Value append(const std::string& json);
     Value shared(const std::string& json);
 
+    std::stop_token m_stop;
     std::string m_json = "[";
     Value m_count = 0;
     /// Flat tables, since they can have a million entries.
