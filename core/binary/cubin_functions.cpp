@@ -2,6 +2,8 @@
 
 #include "core/binary/cubin_regions.h"
 #include "core/binary/machine_code.h"
+#include "core/model/reach.h"
+#include "core/model/recursion.h"
 #include "core/model/symbols.h"
 
 #include <algorithm>
@@ -28,7 +30,12 @@ struct Launch {
 class FunctionReader {
 public:
     FunctionReader(const CubinFile& cubin, const SymbolGraph& graph, Module& module)
-        : m_cubin(cubin), m_graph(graph), m_reach(graph), m_module(module), m_figures(cubin.symbols().size())
+        : m_cubin(cubin), m_graph(graph),
+          m_reach(graph,
+                  [this](SymbolIndex index) {
+                      return m_graph[index].kind == Symbol::Kind::DynamicShared || isCommonShared(index);
+                  }),
+          m_recursion(graph), m_module(module), m_figures(cubin.symbols().size())
     {
         readFigures();
         for (const ElfSection& section : cubin.sections())
@@ -126,7 +133,7 @@ private:
         const std::optional<std::uint32_t> recorded = m_figures[self].stack;
         if (m_cubin.relocatable()) {
             // The link works out the stack. Before it, all that is certain is a kernel that needs none.
-            kernel.stackUnbounded = m_reach.recurses(SymbolIndex(self));
+            kernel.stackUnbounded = m_recursion.isReachedFrom(SymbolIndex(self));
             if (m_graph[self].calls.empty() && !m_graph[self].callsIndirectly && kernel.frame == 0)
                 kernel.stack = 0;
             return;
@@ -140,6 +147,11 @@ private:
             kernel.stack = recorded.value_or(0);
     }
 
+    bool isCommonShared(SymbolIndex index) const
+    {
+        return m_cubin.sections()[m_cubin.symbols()[index].section].name == ".nv_debug.shared";
+    }
+
     /// The kernel's own variables, and in linked code those that it shares with other kernels.
     std::vector<Allocation> sharedVariables(const ElfSection& section, const std::vector<SymbolIndex>& reached) const
     {
@@ -147,7 +159,7 @@ private:
         std::vector<std::size_t> indexes(own.begin(), own.end());
         if (!m_cubin.relocatable())
             for (const SymbolIndex index : reached)
-                if (m_cubin.sections()[m_cubin.symbols()[index].section].name == ".nv_debug.shared")
+                if (isCommonShared(index))
                     indexes.push_back(index);
 
         std::vector<Allocation> variables;
@@ -190,6 +202,7 @@ private:
     const CubinFile& m_cubin;
     const SymbolGraph& m_graph;
     Reach m_reach;
+    Recursion m_recursion;
     Module& m_module;
     std::vector<Figures> m_figures;
     std::pmr::monotonic_buffer_resource m_memory;

@@ -1,6 +1,6 @@
 #include "core/binary/machine_code.h"
 
-#include "core/model/symbol_graph.h"
+#include "core/model/recursion.h"
 
 #include <algorithm>
 
@@ -40,8 +40,8 @@ bool calleesRecurse(const CubinFile& cubin, const ElfSection& text, Arch arch)
         if (const auto callee = target ? calleeAt.find(*target) : calleeAt.end(); callee != calleeAt.end())
             graph[std::prev(calleeAt.upper_bound(address))->second].calls.push_back(callee->second);
     }
-    const Reach reach(graph);
-    return std::ranges::any_of(calleeAt, [&](const auto& callee) { return reach.recurses(callee.second); });
+    const Recursion recursion(graph);
+    return std::ranges::any_of(calleeAt, [&](const auto& callee) { return recursion.isReachedFrom(callee.second); });
 }
 
 } // namespace cuatlas

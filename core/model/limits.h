@@ -17,8 +17,17 @@ constexpr Bytes mostUnpackedFrom(Bytes size)
 
 /// Of the cubins and PTX texts in one file, or the members of an archive or a wheel.
 constexpr std::size_t mostEntries = 1'000'000;
-/// Of the sections of an ELF file, or the symbols of a cubin or a PTX text.
+/// Of the sections of an ELF file, the symbols of a cubin or a PTX text, or its kernels' uses of shared memory.
 constexpr std::size_t mostSymbols = 4'000'000;
+
+/// The calls and uses that are followed for one question about a module, over all its kernels.
+constexpr std::uint64_t mostReachSteps = 200'000'000;
+/// What a module's lists of readers may take, for its constants and again for its other variables.
+constexpr Bytes largestReaderLists = Bytes(256) << 20;
+
+/// Of a source, a PTX file or a log.
+constexpr Bytes largestText = Bytes(1) << 30;
+constexpr const char* textTooLarge = "text of more than 1 GiB is not read";
 
 /// Of a symbol or a section. A longer line of a log is passed over.
 constexpr std::size_t longestName = 256 << 10;

@@ -44,25 +44,6 @@ struct Symbol {
 /// In the order of first declaration.
 using SymbolGraph = std::vector<Symbol>;
 
-/// Answers what a kernel can come to use.
-class Reach {
-public:
-    explicit Reach(const SymbolGraph& graph);
-
-    /// `root`, the functions that it can call, and the variables that those name, in the graph's order.
-    /// An indirect call is taken to reach every function whose address is taken.
-    std::vector<SymbolIndex> from(SymbolIndex root) const;
-    /// Whether a chain of direct calls from `root` comes back to a function that is on it.
-    bool recurses(SymbolIndex root) const;
-    /// A function on such a cycle.
-    std::optional<SymbolIndex> recursiveCallee(SymbolIndex root) const;
-
-private:
-    const SymbolGraph& m_graph;
-    std::vector<SymbolIndex> m_addressTaken;
-    std::vector<bool> m_recurses;
-};
-
 /// The device symbols that host code launches or copies to, by the section that lists them: ".nvHRKE" has the
 /// kernels with external linkage. A name may hold '*'.
 using HostReferences = std::map<std::string, std::vector<std::string>>;

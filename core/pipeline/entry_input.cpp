@@ -87,8 +87,9 @@ public:
             mapPtx(context ? &*context : nullptr, command, std::string(m_unpacker.unpack(m_entry)), m_entry.arch);
         part.commands = std::move(compiled.step.commands);
         if (!m_task.runsPtxas)
-            compiled.code->module.notes = {"Laid out from the PTX alone, so registers, stack and the compiler's banks "
-                                           "are not known. ptxas is not run on each of a library's PTX texts."};
+            compiled.code->module.notes.back() =
+                "Laid out from the PTX alone, so registers, stack and the compiler's banks "
+                "are not known. ptxas is not run on each of a library's PTX texts.";
         return std::move(compiled.code->module);
     }
 

@@ -1,5 +1,7 @@
 #include "core/ptx/link_kernels.h"
 
+#include "core/model/reach.h"
+#include "core/model/recursion.h"
 #include "core/model/symbols.h"
 #include "core/ptx/shared_layout.h"
 
@@ -10,34 +12,41 @@
 namespace cuatlas {
 namespace {
 
+std::vector<const Function*> definitionsIn(const std::vector<const ObjectCode*>& objects, const LinkGraph& link)
+{
+    std::vector<std::unordered_map<std::string_view, const Function*>> byName(objects.size());
+    for (std::size_t object = 0; object < objects.size(); ++object)
+        for (const auto* list : {&objects[object]->module.kernels, &objects[object]->module.deviceFunctions})
+            for (const Function& function : *list)
+                byName[object].emplace(function.symbol, &function);
+    std::vector<const Function*> definitions(link.symbols.size());
+    for (SymbolIndex index = 0; index < link.symbols.size(); ++index) {
+        const auto& functions = byName[link.definedIn[index]];
+        if (const auto found = functions.find(link.symbols[index].name); found != functions.end())
+            definitions[index] = found->second;
+    }
+    return definitions;
+}
+
 class KernelLinker {
 public:
     KernelLinker(const std::vector<const ObjectCode*>& objects, const LinkGraph& link, std::optional<Arch> arch)
-        : m_objects(objects), m_link(link), m_reach(link.symbols), m_arch(arch), m_functions(objects.size())
+        : m_objects(objects), m_link(link), m_arch(arch), m_functions(definitionsIn(objects, link)),
+          m_reach(link.symbols, [this](SymbolIndex index) { return functionOf(index) != nullptr; }),
+          m_recursion(link.symbols)
     {
-        for (std::size_t object = 0; object < objects.size(); ++object)
-            for (const auto* list : {&objects[object]->module.kernels, &objects[object]->module.deviceFunctions})
-                for (const Function& function : *list)
-                    m_functions[object].emplace(function.symbol, &function);
     }
 
     /// Null for a variable, and for a function that no object defines.
-    const Function* functionOf(SymbolIndex index) const
-    {
-        const auto& functions = m_functions[m_link.definedIn[index]];
-        const auto found = functions.find(m_link.symbols[index].name);
-        return found == functions.end() ? nullptr : found->second;
-    }
+    const Function* functionOf(SymbolIndex index) const { return m_functions[index]; }
 
-    Function link(SymbolIndex index, const SharedLayout& shared) const
+    Function link(SymbolIndex index, const SharedLayout& shared)
     {
         Function kernel = *functionOf(index);
         std::erase_if(kernel.regions, [](const Region& region) { return region.role != Role::Parameters; });
         Placement literals;
         for (const SymbolIndex reached : m_reach.from(index)) {
             const Function* function = functionOf(reached);
-            if (function == nullptr)
-                continue;
             kernel.registers = kernel.registers ? std::max(kernel.registers, function->registers) : std::nullopt;
             if (const Region* bank = findRegion(function->regions, Role::Literals)) {
                 Allocation run = literalsOf(function->symbol, 0, bank->used);
@@ -54,8 +63,8 @@ public:
         }
         kernel.regions.push_back(shared.regionOf(index));
         kernel.usesDynamicShared = shared.usesDynamic(index);
-        kernel.stackUnbounded = m_reach.recurses(index);
-        if (const auto recursive = m_reach.recursiveCallee(index))
+        kernel.stackUnbounded = m_recursion.isReachedFrom(index);
+        if (const auto recursive = m_recursion.firstOnCycle(index))
             kernel.editSource().recursesIn = m_link.symbols[*recursive].name;
         kernel.stack = kernel.stackUnbounded ? std::nullopt : stackOf(index);
         return kernel;
@@ -80,9 +89,10 @@ private:
 
     const std::vector<const ObjectCode*>& m_objects;
     const LinkGraph& m_link;
-    Reach m_reach;
     std::optional<Arch> m_arch;
-    std::vector<std::unordered_map<std::string_view, const Function*>> m_functions;
+    std::vector<const Function*> m_functions;
+    Reach m_reach;
+    Recursion m_recursion;
     mutable std::unordered_map<SymbolIndex, std::optional<Bytes>> m_stacks;
 };
 
@@ -96,7 +106,7 @@ std::vector<Function> linkKernels(const std::vector<const ObjectCode*>& objects,
         for (const Function& kernel : actual->kernels)
             keptByActual.insert(kernel.symbol);
 
-    const KernelLinker linker(objects, link, linked.arch);
+    KernelLinker linker(objects, link, linked.arch);
     std::vector<SymbolIndex> kept;
     for (SymbolIndex index = 0; index < link.symbols.size(); ++index) {
         const Symbol& symbol = link.symbols[index];

@@ -1,5 +1,6 @@
 #include "core/ptx/predict_module.h"
 
+#include "core/model/recursion.h"
 #include "core/model/symbols.h"
 #include "core/ptx/shared_layout.h"
 
@@ -92,17 +93,17 @@ ObjectCode predictModule(const Ptx& ptx, const CompileMode& mode)
             declaredIn[*ptx.symbols[index].owner].push_back(index);
 
     const SharedLayout shared(ptx.symbols, kernelSymbols(ptx), mode);
-    const Reach reach(ptx.symbols);
+    const Recursion recursion(ptx.symbols);
     for (const PtxKernel& kernel : ptx.kernels) {
         code.module.kernels.push_back(
             {.symbol = ptx.symbols[kernel.symbol].name,
-             .stackUnbounded = reach.recurses(kernel.symbol),
+             .stackUnbounded = recursion.isReachedFrom(kernel.symbol),
              .usesDynamicShared = shared.usesDynamic(kernel.symbol),
              .launchBound = kernel.launchBound,
              .regions = {parametersOf(kernel, mode), mode.relocatable
                                                          ? unlinkedShared(ptx.symbols, declaredIn[kernel.symbol], mode)
                                                          : shared.regionOf(kernel.symbol)}});
-        if (const auto recursive = reach.recursiveCallee(kernel.symbol))
+        if (const auto recursive = recursion.firstOnCycle(kernel.symbol))
             code.module.kernels.back().editSource().recursesIn = ptx.symbols[*recursive].name;
     }
     return code;

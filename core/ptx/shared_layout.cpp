@@ -1,5 +1,8 @@
 #include "core/ptx/shared_layout.h"
 
+#include "core/model/limits.h"
+#include "core/model/reach.h"
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -21,9 +24,16 @@ SharedLayout::SharedLayout(const SymbolGraph& graph, const std::vector<SymbolInd
         if (graph[index].kind == Kind::Shared && graph[index].owner)
             m_declaredIn.emplace(*graph[index].owner, index);
     }
-    const Reach reach(graph);
-    for (const SymbolIndex kernel : kernels)
-        m_reached[kernel] = reach.from(kernel);
+    const auto isDynamic = [&](SymbolIndex index) { return graph[index].kind == Kind::DynamicShared; };
+    Reach reach(graph, [&](SymbolIndex index) {
+        return graph[index].kind == Kind::Shared || isDynamic(index) || m_declaredIn.contains(index) ||
+               std::ranges::any_of(graph[index].refers, isDynamic);
+    });
+    std::size_t uses = 0;
+    for (const SymbolIndex kernel : kernels) {
+        uses += (m_reached[kernel] = reach.from(kernel)).size() - 1;
+        requireAtMost(uses, mostSymbols, "uses of shared memory by one module's kernels");
+    }
     if (!kernelsStandAlone()) {
         placeCommonVariables(kernels);
         placeDynamicArrays(kernels);

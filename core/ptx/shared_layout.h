@@ -24,7 +24,7 @@ private:
 
     const SymbolGraph& m_graph;
     CompileMode m_mode;
-    /// For each kernel, the functions and shared variables that it reaches.
+    /// For each kernel, itself, the shared variables that it reaches, and the functions that bear on their layout.
     std::map<SymbolIndex, std::vector<SymbolIndex>> m_reached;
     std::multimap<SymbolIndex, SymbolIndex> m_declaredIn;
     /// The offsets of variables that several kernels reach.

@@ -121,6 +121,14 @@ std::vector<Kind> kinds()
         text("PTX: constants, too many", 10'000, ptx, ".const .b32 variable{0}[4];\n"),
         text("PTX: kernels", 5'000, ptx,
              ".global .b32 v{0};\n.entry k{0}(.param .u64 p) {{ .shared .b8 s{0}[8]; mov.u64 %rd1, v{0}; ret; }}\n"),
+        file("PTX: kernels on one chain", 3'000,
+             [=](std::size_t n) {
+                 std::string chain = ptx + ".func f0() { ret; }\n";
+                 for (std::size_t link = 1; link <= n; ++link)
+                     chain +=
+                         fmt::format(".func f{0}() {{ call f{1}; }}\n.entry k{0}() {{ call f{0}; }}\n", link, link - 1);
+                 return chain;
+             }),
         text("log: kernels", 5'000, "", kernelLines),
         text("log: files", 2'000, "", "nvcc -c {0}.cu\nptxas info : 8 bytes gmem, 64 bytes cmem[3]\n" + kernelLines),
         text("log: errors", 2'000, "",
