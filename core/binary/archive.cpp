@@ -3,6 +3,8 @@
 #include "core/model/region.h"
 #include "core/model/text.h"
 
+#include <endian.h>
+
 #include <filesystem>
 
 namespace cuatlas {
@@ -33,6 +35,17 @@ std::string memberName(std::string_view field, std::string_view longNames)
     if (field.ends_with('/'))
         field.remove_suffix(1);
     return std::string(field);
+}
+
+/// Only the index of symbols shows that an archive was cut between two members. It holds a count, and then for each
+/// symbol the offset of its member, in the members' order.
+void requireLastIndexedMember(const FileSlice& index, Bytes archiveSize)
+{
+    const auto numberAt = [&](Bytes position) {
+        return Bytes(be32toh(ByteView(index.read(position * 4, 4)).at<std::uint32_t>(0)));
+    };
+    if (const Bytes count = index.size() > 0 ? numberAt(0) : 0; count > 0 && numberAt(count) >= archiveSize)
+        throw InputError("truncated or damaged: its index names members past its end");
 }
 
 } // namespace
@@ -69,6 +82,8 @@ std::vector<ArchiveMember> readArchive(const FileSlice& archive)
             continue;
         }
         const FileSlice contents = archive.slice(offset, size);
+        if (field == "/" && offset == plainMagic.size() + memberHeaderSize)
+            requireLastIndexedMember(contents, archive.size());
         if (!isTable)
             members.push_back({.name = memberName(field, longNames), .contents = contents});
         offset = alignUp(offset + size, 2);

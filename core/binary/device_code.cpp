@@ -88,6 +88,8 @@ public:
             return readElf(file);
         if (isFatbin(head))
             return {.units = unitsOf(readFatbins(file), {})};
+        if (isArchive(head))
+            throw InputError("an archive inside an archive is not opened; take it out with `ar x`");
         if (const auto reason = foreignFormat(head))
             throw InputError(std::string(*reason));
         return {};

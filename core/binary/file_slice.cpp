@@ -16,11 +16,17 @@ namespace {
     throw InputError(std::generic_category().message(errno));
 }
 
+enum class Opening : std::uint8_t { First, Again };
+
 class OpenFile {
 public:
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-    explicit OpenFile(const std::string& path) : m_descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))
+    OpenFile(const std::string& path, Opening opening)
+        : m_descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))
     {
+        // A linker deletes its output before it writes it anew.
+        if (m_descriptor < 0 && opening == Opening::Again && (errno == ENOENT || errno == ENOTDIR || errno == ESTALE))
+            throw InputError(changedWhileRead);
         if (m_descriptor < 0)
             throwSystemError();
     }
@@ -48,7 +54,7 @@ std::int64_t modifiedTime(const struct stat& status)
 
 struct KeptFile {
     KeptFile(std::shared_ptr<const void> itsIdentity, const std::string& path)
-        : identity(std::move(itsIdentity)), file(path)
+        : identity(std::move(itsIdentity)), file(path, Opening::Again)
     {
     }
 
@@ -62,7 +68,7 @@ thread_local std::weak_ptr<KeptFile> keptFile;
 
 FileSlice::FileSlice(const std::string& path)
 {
-    const struct stat status = OpenFile(path).status();
+    const struct stat status = OpenFile(path, Opening::First).status();
     if (!S_ISREG(status.st_mode))
         throw InputError("not a regular file");
     m_file = std::make_shared<Identity>(Identity{path, status.st_ino, modifiedTime(status)});
@@ -91,7 +97,7 @@ void FileSlice::readInto(char* target, Bytes offset, Bytes length) const
     requireWithin(offset, length, m_size);
     const std::shared_ptr<KeptFile> kept = keptFile.lock();
     std::optional<OpenFile> opened;
-    const OpenFile& file = kept && kept->identity == m_file ? kept->file : opened.emplace(m_file->path);
+    const OpenFile& file = kept && kept->identity == m_file ? kept->file : opened.emplace(m_file->path, Opening::Again);
     Bytes done = 0;
     ssize_t count = 1;
     while (done < length && (count > 0 || (count < 0 && errno == EINTR))) {

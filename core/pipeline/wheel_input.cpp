@@ -85,9 +85,9 @@ Snapshot mapWheel(Job& job, const InputFile& wheel)
 {
     Snapshot snapshot;
     try {
-        snapshot = mapMembers(job, wheel);
+        FileSlice(wheel.path).keepOpenFor([&] { snapshot = mapMembers(job, wheel); });
     } catch (const InputError& error) {
-        snapshot.unread.push_back({wheel.name, error.what()});
+        snapshot = {.unread = {{wheel.name, error.what()}}};
     }
     if (snapshot.modules.empty() && snapshot.unread.empty() && !wheel.found)
         snapshot.unread.push_back({wheel.name, job.request.settings.architectures.empty()

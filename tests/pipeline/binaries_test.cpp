@@ -90,6 +90,17 @@ TEST_CASE("modules are named after their archive member or source")
     CHECK(moduleIn(*mapOf(binary("whole.so")), "whole.so: second").kernels.size() == 1);
 }
 
+TEST_CASE("an archive that is cut between two members, or lies in another, is named")
+{
+    const TempFolder folder;
+    const std::string whole = contentsOf(fixture("binaries/objects.a"));
+    CHECK_THAT(unreadOf(*mapOf(folder.write("cut.a", whole.substr(0, whole.find("second.o/"))))),
+               mentions("cut.a: truncated or damaged: its index names members past its end"));
+    folder.write("inner.a", whole);
+    mustRun({"ar", "rc", "outer.a", "inner.a"}, folder.path());
+    CHECK_THAT(unreadOf(*mapOf(folder.path("outer.a"))), mentions("outer.a(inner.a): an archive inside an archive"));
+}
+
 TEST_CASE("a thin archive is read through its members' files")
 {
     const TempFolder folder;

@@ -66,8 +66,7 @@ TEST_CASE("a file that a linker truncates or replaces while it is read gives one
         if (std::ranges::count(versions, jsonOf(*snapshot)) == 0)
             CHECK_FALSE(snapshot->unread.empty());
         const std::string said = unreadOf(*snapshot);
-        noticed +=
-            int(said.find(how == "removed" ? "No such file" : "changed while it was being read") != std::string::npos);
+        noticed += int(said.find("changed while it was being read") != std::string::npos);
     }
     CHECK(noticed > 0);
 }

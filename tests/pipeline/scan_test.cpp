@@ -132,10 +132,11 @@ TEST_CASE("a file that changes half way gives one message and no part of a map")
         containers += bytesOfBinary("lz4.fatbin");
     const TempFolder folder;
     const std::string path = folder.write("many.fatbin", containers);
+    const bool deleted = GENERATE(false, true);
     int steps = 0;
     const auto cutHalfWay = [&](const Progress&) {
         if (++steps == 100)
-            std::filesystem::resize_file(path, 1000);
+            deleted ? void(std::filesystem::remove(path)) : std::filesystem::resize_file(path, 1000);
     };
     const SnapshotPtr snapshot = analyze({.paths = {path}}, {.progress = cutHalfWay});
     CHECK(snapshot->modules.empty());

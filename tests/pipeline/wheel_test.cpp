@@ -85,3 +85,16 @@ TEST_CASE("a member whose start is damaged is named, not taken for other data")
     CHECK(snapshot->modules.size() == 1);
     CHECK_THAT(unreadOf(*snapshot), mentions("bad.whl(kernels.cubin): damaged"));
 }
+
+TEST_CASE("a wheel that is cut while it is unpacked is said to have changed")
+{
+    const TempFolder folder;
+    const std::string wheel = wheelOf(folder, {{"a.so", "linked.so"}, {"b.so", "whole.so"}});
+    const auto cut = [&](const Progress& progress) {
+        if (progress.step.starts_with("Unpacking"))
+            std::filesystem::resize_file(wheel, 1000);
+    };
+    const SnapshotPtr snapshot = analyze({.paths = {wheel}}, {.progress = cut});
+    CHECK(snapshot->modules.empty());
+    CHECK(unreadOf(*snapshot) == wheelName + ": it changed while it was being read\n");
+}
