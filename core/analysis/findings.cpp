@@ -119,9 +119,11 @@ std::string foldedText(const Snapshot& snapshot, const std::vector<Distinct>& al
         if (candidate.id != first.candidate->id || candidate.severity != first.candidate->severity)
             continue;
         const Module& module = snapshot.modules[candidate.place.module];
-        names.push_back(candidate.place.kernel      ? shortName(module.kernels[*candidate.place.kernel].symbol)
-                        : candidate.subject.empty() ? moduleLabel(module)
-                                                    : candidate.subject);
+        std::string name = candidate.place.kernel      ? shortName(module.kernels[*candidate.place.kernel].symbol)
+                           : candidate.subject.empty() ? moduleLabel(module)
+                                                       : candidate.subject;
+        if (std::ranges::find(names, name) == names.end())
+            names.push_back(std::move(name));
     }
     return fmt::format("{}; the others are about {}.", text, listed(names));
 }
