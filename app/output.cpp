@@ -2,6 +2,7 @@
 
 #include "command_line.h"
 #include "core/pipeline/save_file.h"
+#include "progress.h"
 
 #include <filesystem>
 #include <iostream>
@@ -11,8 +12,11 @@ namespace cuatlas {
 
 void writeOutput(const std::string& path, const std::function<void(std::ostream&)>& write)
 {
-    if (!path.empty() && path != "-")
+    // A device can be the terminal itself.
+    if (std::error_code ignored; path != "-" && std::filesystem::is_other(path, ignored))
         return saveFile(path, write);
+    if (!path.empty() && path != "-")
+        return showStepDuring("Writing " + path, [&] { saveFile(path, write); });
     write(std::cout);
     if (!std::cout.flush())
         throw SaveError("to standard output", std::generic_category().message(errno));

@@ -54,15 +54,29 @@ private:
     std::jthread m_painter{[this](const std::stop_token& stop) { paintUntil(stop); }};
 };
 
+/// Only the job in the foreground may paint.
+bool mayPaint()
+{
+    return tcgetpgrp(STDERR_FILENO) == getpgrp() && qgetenv("TERM") != "dumb";
+}
+
 } // namespace
 
 SnapshotPtr analyzeWithProgress(const Request& request)
 {
-    // Only the job in the foreground may paint.
-    if (tcgetpgrp(STDERR_FILENO) != getpgrp() || qgetenv("TERM") == "dumb")
+    if (!mayPaint())
         return analyze(request, {}, interruptToken());
     ProgressLine line;
     return analyze(request, {.progress = [&](const Progress& progress) { line.set(progress); }}, interruptToken());
+}
+
+void showStepDuring(const std::string& step, const std::function<void()>& work)
+{
+    if (!mayPaint())
+        return work();
+    ProgressLine line;
+    line.set({step});
+    work();
 }
 
 } // namespace cuatlas

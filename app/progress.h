@@ -8,4 +8,7 @@ namespace cuatlas {
 /// takes a while, a line there shows how far it is.
 SnapshotPtr analyzeWithProgress(const Request& request);
 
+/// The same line, for work that writes nothing to the terminal itself.
+void showStepDuring(const std::string& step, const std::function<void()>& work);
+
 } // namespace cuatlas

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <stdexcept>
 
 namespace cuatlas {
@@ -9,5 +10,11 @@ class InputError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
+
+/// For the user, to whom "std::bad_alloc" says nothing.
+inline const char* causeOf(const std::exception& error)
+{
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "there is not enough memory" : error.what();
+}
 
 } // namespace cuatlas

@@ -147,6 +147,7 @@ TEST_CASE("Cancel gives up an export that is being written", "[window][export]")
     auto* dialog = window.user.window().findChild<ExportDialog*>();
     QPushButton* cancel = dialog->findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Close);
     CHECK(cancel->text() == "Cancel");
+    CHECK(dialog->findChild<QProgressBar*>()->isVisible());
     cancel->click();
     CHECK(std::size_t(reader.ignore(std::streamsize(whole)).gcount()) < whole / 2);
     CHECK_FALSE(dialog->isVisible());

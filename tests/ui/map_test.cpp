@@ -202,6 +202,21 @@ TEST_CASE_METHOD(Shown, "Enter in the search selects the match, wherever it is",
     CHECK(user.selectedName() == selected);
 }
 
+TEST_CASE("while a large map is built, the one before it is not shown in its place", "[window]")
+{
+    Snapshot snapshot = sampleSnapshot();
+    snapshot.modules[0].kernels[0].codeBytes = 4096;
+    snapshot.modules[0].kernels.resize(3000, snapshot.modules[0].kernels[0]);
+    Shown shown(snapshot);
+    REQUIRE(shown.user.hasTile("lut"));
+    const QPoint tile = shown.user.tile("lut");
+    const QColor drawn = shown.treemap()->grab().toImage().pixelColor(tile);
+    shown.user.window().view().showCode();
+    CHECK(shown.treemap()->grab().toImage().pixelColor(tile) != drawn);
+    CHECK(eventually([&] { return !shown.user.window().view().isMapBehind(); }));
+    CHECK_FALSE(shown.user.hasTile("lut"));
+}
+
 TEST_CASE("the code's map has a tile for each architecture and kernel", "[window]")
 {
     Snapshot snapshot = sampleSnapshot();

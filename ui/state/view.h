@@ -32,6 +32,8 @@ public:
     std::optional<Arch> arch() const;
     /// A large one is built in the background, and can then be a moment behind `spec`.
     const MapPtr& map() const { return m_map; }
+    /// Whether `map` is still the one from before the user's last choice.
+    bool isMapBehind() const { return m_map && m_map->survey == m_survey && m_map->spec != m_spec; }
     const Zoom& zoom() const { return m_zoom; }
     std::optional<NodeId> selected() const { return m_selected; }
     const std::string& search() const { return m_search; }

@@ -1,5 +1,6 @@
 #include "ui/widgets/dialogs/export_dialog.h"
 
+#include "core/model/input_error.h"
 #include "core/pipeline/save_file.h"
 #include "ui/widgets/common/look.h"
 
@@ -9,6 +10,7 @@
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QGuiApplication>
+#include <QProgressBar>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -48,7 +50,7 @@ QString failureOf(const std::function<void()>& work)
         work();
         return {};
     } catch (const std::exception& error) {
-        const QString text = error.what();
+        const QString text = causeOf(error);
         return text.left(1).toUpper() + text.mid(1) + ".";
     }
 }
@@ -58,13 +60,17 @@ QString failureOf(const std::function<void()>& work)
 ExportDialog::ExportDialog(View& view, QWidget* parent)
     : QDialog(parent), m_view(view), m_format(new QComboBox), m_about(plainLabel({}, true)), m_subject(new QComboBox),
       m_width(new QSpinBox), m_height(new QSpinBox), m_scale(new QDoubleSpinBox), m_preview(plainLabel()),
-      m_all(new QCheckBox(tr("List everything, not just the top of each ranking"))), m_status(plainLabel())
+      m_all(new QCheckBox(tr("List everything, not just the top of each ranking"))), m_status(plainLabel()),
+      m_busy(new QProgressBar)
 {
     setWindowTitle(tr("Export"));
     m_format->setAccessibleName(tr("Format"));
     for (const FormatNames& names : formats)
         m_format->addItem(qs(names.label));
     m_status->setAccessibleName(tr("Export status"));
+    m_busy->setAccessibleName(tr("Export progress"));
+    m_busy->setRange(0, 0);
+    m_busy->setTextVisible(false);
     for (QLabel* label : {m_about, m_status}) {
         label->setWordWrap(true);
         label->setFixedWidth(previewSize.width());
@@ -81,7 +87,8 @@ ExportDialog::ExportDialog(View& view, QWidget* parent)
 
     m_pictureChoices = makePictureChoices();
     QBoxLayout* layout = column(this, {16, 16, 16, 12}, 10);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_format, m_about, m_pictureChoices, m_all, m_status, buttons})
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_format, m_about, m_pictureChoices, m_all, m_status, m_busy, buttons})
         layout->addWidget(part);
     layout->setSizeConstraint(QLayout::SetFixedSize);
     connect(m_format, &QComboBox::currentIndexChanged, this, &ExportDialog::refresh);
@@ -167,6 +174,7 @@ void ExportDialog::refresh()
     if (problem.isEmpty() && picture)
         problem = failureOf([&] { checkPicture(options().picture); });
     report(m_saving ? tr("Writing…") : problem, !m_saving);
+    m_busy->setVisible(m_saving);
     m_close->setText(m_saving ? tr("Cancel") : tr("Close"));
     m_copy->setEnabled(problem.isEmpty());
     m_save->setEnabled(problem.isEmpty() && !m_saving);

@@ -9,6 +9,7 @@ class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
+class QProgressBar;
 class QSpinBox;
 
 namespace cuatlas {
@@ -50,6 +51,7 @@ private:
     QLabel* m_preview;
     QCheckBox* m_all;
     QLabel* m_status;
+    QProgressBar* m_busy;
     QPushButton* m_close = nullptr;
     QPushButton* m_copy = nullptr;
     QPushButton* m_save = nullptr;

@@ -8,6 +8,7 @@
 #include "ui/widgets/common/look.h"
 
 #include <QComboBox>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
@@ -19,6 +20,17 @@ namespace {
 /// Up to here the list is made at once, and shown unfolded.
 constexpr std::size_t mostListedAtOnce = 500;
 constexpr std::size_t mostUnfolded = 40;
+
+/// Leaves Ctrl+E to Export. On X11 a text field would take it for End.
+class SearchField : public QLineEdit {
+protected:
+    bool event(QEvent* event) override
+    {
+        const bool isExport = event->type() == QEvent::ShortcutOverride &&
+                              static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_E);
+        return !isExport && QLineEdit::event(event);
+    }
+};
 
 /// A name, and a small bar of how near it is to a limit.
 class PlaceDelegate : public QStyledItemDelegate {
@@ -73,7 +85,7 @@ private:
 } // namespace
 
 Sidebar::Sidebar(View& view)
-    : m_view(view), m_search(new QLineEdit), m_archSwitch(new QComboBox), m_tree(new QTreeView),
+    : m_view(view), m_search(new SearchField), m_archSwitch(new QComboBox), m_tree(new QTreeView),
       m_count(new ElidedLabel(true)), m_model(new PlaceModel(this))
 {
     m_search->setAccessibleName(tr("Search"));
