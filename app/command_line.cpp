@@ -1,5 +1,7 @@
 #include "command_line.h"
 
+#include "core/model/limits.h"
+#include "core/report/json_reader.h"
 #include "output.h"
 
 #include <QFileInfo>
@@ -9,10 +11,22 @@
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <iterator>
 
 namespace cuatlas {
 namespace {
+
+std::string readStandardInput()
+{
+    std::string text;
+    for (std::string block(1 << 16, '\0'); std::cin.read(block.data(), std::ssize(block)).gcount() > 0;) {
+        const auto count = std::size_t(std::cin.gcount());
+        if (text.size() + count > largestText && !looksLikeJsonReport(text))
+            throw CommandError(std::string("standard input: ") + textTooLarge);
+        requireReportSize(text.size() + count);
+        text.append(block, 0, count);
+    }
+    return text;
+}
 
 /// "--" starts nvcc's flags, so it cannot set off a path such as "-old.o". A file of that name does, unless it is an
 /// option's.
@@ -97,7 +111,7 @@ Request CommandLine::request() const
         if (path != "-")
             request.paths.push_back(path.toStdString());
         else if (request.texts.empty())
-            request.texts.push_back({"standard input", {std::istreambuf_iterator<char>(std::cin), {}}});
+            request.texts.push_back({"standard input", readStandardInput()});
     }
     return request;
 }

@@ -16,17 +16,23 @@ sem_t signalled;
 
 void stopOnSignal(const std::stop_source& source)
 {
-    // Time enough to kill the compilers and remove their folders. Work that asks no stop token is not waited for.
-    constexpr std::chrono::seconds grace(2);
     while (sem_wait(&signalled) != 0) {
     }
     source.request_stop();
     stopAllTools();
-    std::this_thread::sleep_for(grace);
-    _exit(Interrupted);
+    exitAfterGrace(Interrupted);
 }
 
 } // namespace
+
+void exitAfterGrace(int status)
+{
+    std::thread([status] {
+        // Time enough to kill the compilers and remove their folders. Work that asks no stop token is not waited for.
+        std::this_thread::sleep_for(std::chrono::seconds(2));
+        _exit(status);
+    }).detach();
+}
 
 std::stop_token interruptToken()
 {

@@ -8,4 +8,7 @@ namespace cuatlas {
 /// compilers are ended and scratch folders removed. Two seconds later it ends all the same.
 std::stop_token interruptToken();
 
+/// Ends the process two seconds from now, unless it has ended by then.
+void exitAfterGrace(int status);
+
 } // namespace cuatlas

@@ -1,6 +1,7 @@
 #include "check_command.h"
 #include "command_line.h"
 #include "compare_command.h"
+#include "core/model/input_error.h"
 #include "diff_command.h"
 #include "interrupt.h"
 #include "probe_command.h"
@@ -62,8 +63,9 @@ int openWindow(int& argc, char** argv, const QStringList& words)
     Request request = line.request();
     if (const ProbePtr probe = takeStoredProbe(line, request))
         request.paths.push_back(probe->storedIn);
-    return runWindow(argc, argv, request,
-                     {line.has("example"), line.value("baseline"), line.value("budget"), interruptToken()});
+    return runWindow(
+        argc, argv, request,
+        {line.has("example"), line.value("baseline"), line.value("budget"), interruptToken(), exitAfterGrace});
 }
 
 int run(int& argc, char** argv)
@@ -103,7 +105,7 @@ int main(int argc, char** argv)
     } catch (const cuatlas::ExportStopped&) {
         return cuatlas::Interrupted;
     } catch (const std::exception& error) {
-        std::cerr << "cuatlas: " << error.what() << '\n';
+        std::cerr << "cuatlas: " << cuatlas::causeOf(error) << '\n';
         return cuatlas::CouldNotRun;
     }
 }

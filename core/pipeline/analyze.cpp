@@ -95,6 +95,8 @@ private:
             merge(m_snapshot, map());
         } catch (const std::runtime_error& error) {
             m_snapshot.unread.push_back({name, error.what()});
+        } catch (const std::bad_alloc&) {
+            m_snapshot.unread.push_back({name, notEnoughMemory});
         }
     }
 

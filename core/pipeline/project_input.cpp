@@ -1,6 +1,7 @@
 #include "core/pipeline/project_input.h"
 
 #include "core/model/input_error.h"
+#include "core/model/limits.h"
 #include "core/model/text.h"
 #include "core/pipeline/build_plan.h"
 #include "core/pipeline/device_link.h"
@@ -108,6 +109,8 @@ private:
                                      : "the file does not exist. If the build generates it, build the project once");
             if (std::error_code ignored; !std::filesystem::is_regular_file(unit.path, ignored))
                 throw InputError("not a regular file");
+            if (std::error_code ignored; std::filesystem::file_size(unit.path, ignored) > largestText)
+                throw InputError(textTooLarge);
             if (std::error_code ignored; !std::filesystem::is_directory(unit.command.directory, ignored))
                 throw InputError("its command runs in " + unit.command.directory + ", which does not exist");
             if (task.target)

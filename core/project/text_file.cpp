@@ -1,6 +1,7 @@
 #include "core/project/text_file.h"
 
 #include "core/model/input_error.h"
+#include "core/model/limits.h"
 
 #include <QFileInfo>
 #include <QTextStream>
@@ -9,15 +10,14 @@ namespace cuatlas {
 
 std::string readTextFile(const std::string& path)
 {
-    constexpr qint64 largest = qint64(1) << 30;
     QFile file(QString::fromStdString(path));
     // Opening a pipe would wait for a writer.
     if (const QFileInfo info(file); info.exists() && !info.isFile())
         throw InputError("not a regular file");
     if (!file.open(QIODevice::ReadOnly))
         throw InputError(file.errorString().toStdString());
-    if (file.size() > largest)
-        throw InputError("text of more than 1 GiB is not read");
+    if (Bytes(file.size()) > largestText)
+        throw InputError(textTooLarge);
     const qint64 size = file.size();
     std::string text = QTextStream(&file).readAll().toStdString();
     // A log may still grow, and is then mapped as far as it goes.

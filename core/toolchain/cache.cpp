@@ -145,7 +145,8 @@ void Cache::store(const std::string& key, const StepResult& result)
 std::unique_ptr<QTemporaryDir> Cache::scratchFolder()
 {
     const QString parent = QString::fromStdString(folder() + "/scratch");
-    QDir().mkpath(parent);
+    if (std::error_code error; !std::filesystem::create_directories(parent.toStdString(), error) && error)
+        refuse(error.message());
     auto scratch = std::make_unique<QTemporaryDir>(parent + "/XXXXXX");
     if (!scratch->isValid())
         refuse(scratch->errorString().toStdString());

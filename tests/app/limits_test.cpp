@@ -59,6 +59,30 @@ std::string doublingName()
     return name;
 }
 
+/// `pattern`, with each number below `count` in turn for its {0}, and the next for its {1}.
+std::string forEachNumber(std::string_view pattern, std::size_t count)
+{
+    std::string text;
+    for (std::size_t index = 0; index < count; ++index)
+        text += fmt::format(fmt::runtime(pattern), index, index + 1);
+    return text;
+}
+
+/// Every kernel calls one function, which names every variable.
+std::string ptxOfFan(const std::string& space, std::size_t count)
+{
+    return ptxStart + forEachNumber(space + " .b8 v{0};\n", count) + ".func all() {\n" +
+           forEachNumber("mov.u64 %rd1, v{0};\n", count) + "}\n" +
+           forEachNumber(".entry k{0}() {{ call all; }}\n", count);
+}
+
+/// Each kernel calls another link of one chain, which ends in `lastBody`.
+std::string ptxOfChain(const std::string& lastBody, std::size_t count)
+{
+    return ptxStart + ".shared .b8 tile;\n.func f0() { " + lastBody + " }\n" +
+           forEachNumber(".func f{1}() {{ call f{0}; }}\n.entry k{0}() {{ call f{1}; }}\n", count);
+}
+
 } // namespace
 
 TEST_CASE("input past a limit is refused by that limit's name, under caps on memory and time")
@@ -79,6 +103,9 @@ TEST_CASE("input past a limit is refused by that limit's name, under caps on mem
         {"bytes in a name are past the limit of 262,144",
          [] { return ptxStart + ".global .b8 " + std::string(262'145, 'n') + ";"; }},
         {"point at the same bytes over and over", cubinOfOneName},
+        {"by one module's kernels are past the limit of 4,000,000", [] { return ptxOfFan(".shared", 10'000); }},
+        {"to what they use are past the limit of 200,000,000",
+         [] { return ptxOfChain("mov.u64 %rd1, tile;", 40'000); }},
         {"ends in the middle", [] { return ptxStart + ".entry k() " + std::string(5'000'000, '{'); }},
     }));
     const TempFolder folder;
@@ -95,12 +122,43 @@ TEST_CASE("a huge file that is no binary is refused before it is read")
     CHECK_THAT(reportUnderCaps(path).err, mentions("more than 1 GiB"));
 }
 
+TEST_CASE("a huge source is refused before it is compiled", "[toolkit]")
+{
+    const TempFolder folder;
+    const std::string path = folder.write("huge.cu", "int x;");
+    std::filesystem::resize_file(path, gibibyte + 1);
+    CHECK_THAT(run({cuatlasProgram, "report", path}).err, mentions("more than 1 GiB"));
+}
+
+TEST_CASE("endless standard input is refused")
+{
+    const auto [cap, message] = GENERATE(table<std::uint64_t, std::string>(
+        {{4 * gibibyte, "standard input: text of more than 1 GiB"}, {gibibyte / 4, "there is not enough memory"}}));
+    const Ran ran =
+        run({"sh", "-c", R"(yes | prlimit --data="$1" "$0" report -)", cuatlasProgram, std::to_string(cap)});
+    CHECK_THAT(ran.err, mentions(message));
+    CHECK(ran.status == 2);
+}
+
+TEST_CASE("a text that does not fit into memory is named, and the other inputs are mapped")
+{
+    const TempFolder folder;
+    const std::string path = folder.write("build.log", "ptxas");
+    std::filesystem::resize_file(path, gibibyte);
+    const Ran ran = run({"/usr/bin/prlimit", fmt::format("--data={}", gibibyte / 4), cuatlasProgram, "report", path,
+                         fixture("binaries/whole.so")});
+    CHECK_THAT(ran.err, mentions("build.log: there is not enough memory to read it"));
+    CHECK(ran.out.starts_with("Fits"));
+}
+
 TEST_CASE("input at a limit, or of a shape that invites endless work, is mapped under the same caps")
 {
     const std::string figures = "\nptxas info : 8 bytes gmem, 64 bytes cmem[3]\n";
     const auto [shown, contents] = GENERATE_REF(table<std::string, std::string>({
         {"nnnnnnnn", cubinWith({std::string(262'144, 'n')})},
         {" f in input", cubinWith({}, {doublingName()})},
+        {"The readers of its global variables are not known", ptxOfFan(".global", 10'000)},
+        {"unbounded", ptxOfChain("call f0;", 40'000)},
         {"65,472 of 65,536", repeated("ptxas ", 43'000) + figures},
         {"65,472 of 65,536", repeated("\u2018", 5'000'000) + figures},
     }));

@@ -1,5 +1,7 @@
 #include "ui/state/baseline.h"
 
+#include "core/model/input_error.h"
+
 #include <QFileInfo>
 #include <QTime>
 
@@ -27,7 +29,7 @@ void Baseline::open(Request request)
             try {
                 return analyze(request, {}, stop);
             } catch (const std::exception& error) {
-                return SnapshotPtr(std::make_shared<Snapshot>(Snapshot{.unread = {{name, error.what()}}}));
+                return SnapshotPtr(std::make_shared<Snapshot>(Snapshot{.unread = {{name, causeOf(error)}}}));
             }
         },
         [this, name](const SnapshotPtr& snapshot) {

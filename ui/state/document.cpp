@@ -1,6 +1,7 @@
 #include "ui/state/document.h"
 
 #include "core/analysis/probe_effects.h"
+#include "core/model/input_error.h"
 #include "core/model/text.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"
@@ -179,7 +180,7 @@ void Document::analyze(Request request)
             return snapshot ? surveyOf(std::move(snapshot)) : nullptr;
         } catch (const std::exception& error) {
             return surveyOf(std::make_shared<Snapshot>(
-                Snapshot{.unread = {{titleOf(request), error.what()}}, .dependencies = request.paths}));
+                Snapshot{.unread = {{titleOf(request), causeOf(error)}}, .dependencies = request.paths}));
         }
     };
     m_job.start(work, [this](const SurveyPtr& survey) {

@@ -132,6 +132,8 @@ QByteArray Preferences::layout(const QString& part) const
 void Preferences::setLayout(const QString& part, const QByteArray& state)
 {
     m_file.setValue("layout/" + part, state);
+    // The window is closing, and the process may end before this object does.
+    m_file.sync();
 }
 
 } // namespace cuatlas

@@ -37,8 +37,8 @@ int runWindow(int& argc, char** argv, const Request& request, const WindowOption
             Qt::QueuedConnection);
     });
     const int status = QApplication::exec();
-    // The window's jobs are waited for next.
     stopAllTools();
+    options.closed(status);
     return status;
 }
 

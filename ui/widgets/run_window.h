@@ -11,6 +11,8 @@ struct WindowOptions {
     std::string budgetFile;
     /// Closes the window.
     std::stop_token stop;
+    /// Gets the exit status once all is saved, before the window's jobs are waited for.
+    std::function<void(int)> closed;
 };
 
 /// Makes the QApplication, shows the window and returns the exit status. The request's paths count as trusted.

@@ -1,5 +1,6 @@
 #include "ui/widgets/diff/diff_page.h"
 
+#include "core/model/input_error.h"
 #include "core/model/text.h"
 #include "core/pipeline/save_file.h"
 #include "ui/export/diff_export.h"
@@ -299,7 +300,7 @@ void DiffPage::chooseExport()
                             saveFile(file, [&](std::ostream& out) { writeDiffExport(out, *diff, options); });
                             return {};
                         } catch (const std::exception& error) {
-                            return error.what();
+                            return causeOf(error);
                         }
                     },
                     [this](const std::string& error) {

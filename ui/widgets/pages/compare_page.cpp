@@ -1,5 +1,6 @@
 #include "ui/widgets/pages/compare_page.h"
 
+#include "core/model/input_error.h"
 #include "ui/widgets/common/look.h"
 
 #include <QHeaderView>
@@ -77,7 +78,7 @@ void ComparePage::compareToolkitsNow()
             try {
                 return compareToolkits(request, installed(), stop);
             } catch (const std::exception& error) {
-                return std::vector<ComparisonRow>{{.remark = error.what()}};
+                return std::vector<ComparisonRow>{{.remark = causeOf(error)}};
             }
         },
         [this](const std::vector<ComparisonRow>& rows) { fill(rows); });
