@@ -36,21 +36,25 @@ std::map<Bytes, std::string> containerSources(const FileSlice& file, const ElfLa
     if (table == nullptr)
         return {};
     const std::string symbols = contentsOf(file, *table);
-    const std::string names = contentsOf(file, layout.at(table->header.sh_link));
+    // A library's names can take 60 MB, and only a few of them are wanted.
+    const Elf64_Shdr& strings = layout.at(table->header.sh_link).header;
+    const FileSlice names = file.slice(strings.sh_offset, strings.sh_size);
+    const auto nameAt = [&](Bytes offset, Bytes longest) {
+        requireWithin(offset, 0, names.size());
+        return std::string(ByteView(names.read(offset, std::min(longest, names.size() - offset))).name(0));
+    };
 
     // Each object's local symbols follow the symbol that names its file.
+    constexpr std::string_view container = "fatbinData";
     std::map<Bytes, std::string> sources;
-    std::string_view generated;
+    Bytes fileName = 0;
     for (Bytes offset = 0; offset + sizeof(Elf64_Sym) <= symbols.size(); offset += sizeof(Elf64_Sym)) {
         const auto symbol = ByteView(symbols).at<Elf64_Sym>(offset);
-        // Most are the host's own, whose names are not worth measuring.
-        constexpr std::string_view wanted("fatbinData", sizeof "fatbinData");
-        requireWithin(symbol.st_name, 0, names.size());
-        const std::string_view rest = std::string_view(names).substr(symbol.st_name, longestPath);
+        const Bytes place = symbol.st_value - section.header.sh_addr;
         if (ELF64_ST_TYPE(symbol.st_info) == STT_FILE)
-            generated = ByteView(rest).name(0);
-        else if (rest.starts_with(wanted))
-            sources[symbol.st_value - section.header.sh_addr] = sourceName(generated);
+            fileName = symbol.st_name;
+        else if (place < section.header.sh_size && nameAt(symbol.st_name, container.size() + 1) == container)
+            sources[place] = sourceName(nameAt(fileName, longestPath));
     }
     return sources;
 }
