@@ -86,32 +86,51 @@ Cost floorOf(const Question& question, std::size_t cores)
     return *result;
 }
 
+std::vector<std::string> commandFor(const Options& options, const Question& question)
+{
+    std::vector<std::string> command{options.cuatlas, "report", "--all", question.library};
+    if (question.arch)
+        command.insert(command.end(), {"--arch", question.arch->name()});
+    if (!question.scan)
+        command.emplace_back("--no-scan");
+    return command;
+}
+
+/// One way for us to answer what the peer is asked.
+struct Variant {
+    std::string name;
+    Question question;
+    std::size_t cores;
+};
+
 struct Result {
     Cost ours;
     Cost theirs;
     Cost floor;
 };
 
-/// They take turns, so that a busy moment hits them alike. `theirs` spares running the peer again.
-Result compare(const Options& options, const Question& question, std::size_t cores, std::optional<Cost> theirs = {})
+/// Every variant takes its turn with the peer in each round, so that a busy moment hits them alike.
+std::vector<Result> compare(const Options& options, const std::vector<Variant>& variants)
 {
-    std::vector<std::string> ourCommand{options.cuatlas, "report", "--all", question.library};
-    std::vector<std::string> theirCommand{options.cuobjdump, "-res-usage", question.library};
-    if (question.arch) {
-        ourCommand.insert(ourCommand.end(), {"--arch", question.arch->name()});
-        theirCommand.insert(theirCommand.end(), {"-arch", question.arch->name()});
-    }
-    if (!question.scan)
-        ourCommand.emplace_back("--no-scan");
-    std::vector<Cost> ours;
+    const Question& asked = variants.front().question;
+    std::vector<std::string> theirCommand{options.cuobjdump, "-res-usage", asked.library};
+    if (asked.arch)
+        theirCommand.insert(theirCommand.end(), {"-arch", asked.arch->name()});
     std::vector<Cost> peers;
-    std::vector<Cost> floors;
+    std::vector<std::vector<Cost>> ours(variants.size());
+    std::vector<std::vector<Cost>> floors(variants.size());
     for (int round = 0; round < options.rounds; ++round) {
-        floors.push_back(floorOf(question, cores));
-        peers.push_back(theirs ? *theirs : costOf(theirCommand, cores));
-        ours.push_back(costOf(ourCommand, cores));
+        peers.push_back(costOf(theirCommand, options.cores));
+        for (std::size_t index = 0; index < variants.size(); ++index) {
+            const Variant& variant = variants[index];
+            floors[index].push_back(floorOf(variant.question, variant.cores));
+            ours[index].push_back(costOf(commandFor(options, variant.question), variant.cores));
+        }
     }
-    return {medianOf(ours), medianOf(peers), medianOf(floors)};
+    std::vector<Result> results;
+    for (std::size_t index = 0; index < variants.size(); ++index)
+        results.push_back({medianOf(ours[index]), medianOf(peers), medianOf(floors[index])});
+    return results;
 }
 
 void printRow(const std::string& name, const Result& result)
@@ -131,18 +150,16 @@ void run(const Options& options, const std::string& library)
                 "peak MB");
     std::printf("%-22s %7s %6s %7s %6s %6s | %7s %7s %6s | %6s %6s %6s\n", "", "s", "CPU s", "s", "CPU s", "faster",
                 "MB", "s", "we are", "ours", "theirs", "ratio");
-    std::optional<Result> whole;
     for (const std::optional<Arch> arch : {std::optional<Arch>(), std::optional(options.arch)}) {
         const std::string name = arch ? arch->name() : "all";
-        const Result scanned = compare(options, {library, arch}, options.cores);
-        printRow(name, scanned);
-        printRow(name + ", --no-scan", compare(options, {library, arch, false}, options.cores, scanned.theirs));
-        whole = whole.value_or(scanned);
-    }
-    for (std::size_t cores = 1; cores < 2 * usableCores(); cores *= 2) {
-        const std::size_t used = std::min(cores, usableCores());
-        printRow("all, on " + counted(used, "core"),
-                 used == options.cores ? *whole : compare(options, {library}, used, whole->theirs));
+        std::vector<Variant> variants{{name, {library, arch}, options.cores},
+                                      {name + ", --no-scan", {library, arch, false}, options.cores}};
+        for (std::size_t cores = 1; !arch && cores < 2 * usableCores(); cores *= 2)
+            if (const std::size_t used = std::min(cores, usableCores()); used != options.cores)
+                variants.push_back({"all, on " + counted(used, "core"), {library}, used});
+        const std::vector<Result> results = compare(options, variants);
+        for (std::size_t index = 0; index < variants.size(); ++index)
+            printRow(variants[index].name, results[index]);
     }
 }
 
