@@ -210,10 +210,13 @@ TEST_CASE("while a large map is built, the one before it is not shown in its pla
     Shown shown(snapshot);
     REQUIRE(shown.user.hasTile("lut"));
     const QPoint tile = shown.user.tile("lut");
-    const QColor drawn = shown.treemap()->grab().toImage().pixelColor(tile);
+    QWidget& window = shown.user.window();
+    const QPoint place = shown.treemap()->mapTo(&window, tile);
+    const QColor drawn = window.grab().toImage().pixelColor(place);
     shown.user.window().view().showCode();
-    CHECK(shown.treemap()->grab().toImage().pixelColor(tile) != drawn);
-    CHECK(eventually([&] { return !shown.user.window().view().isMapBehind(); }));
+    CHECK(window.grab().toImage().pixelColor(place) != drawn);
+    CHECK(window.childAt(place) != shown.treemap());
+    CHECK(eventually([&] { return window.childAt(place) == shown.treemap(); }));
     CHECK_FALSE(shown.user.hasTile("lut"));
 }
 

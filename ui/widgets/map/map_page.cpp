@@ -13,6 +13,7 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
+#include <QGridLayout>
 #include <QGuiApplication>
 #include <QMenu>
 #include <QPushButton>
@@ -40,6 +41,27 @@ protected:
 
 private:
     const View& m_view;
+};
+
+/// Lies over the last map until a large one is built. Hiding that map would take the keyboard's focus from it.
+class Cover : public QWidget {
+public:
+    explicit Cover(const View& view)
+    {
+        const auto follow = [this, &view] { setVisible(view.isMapBehind()); };
+        connect(&view, &View::specChanged, this, follow);
+        connect(&view, &View::mapChanged, this, follow);
+        hide();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override
+    {
+        QPainter painter(this);
+        const Theme& theme = Theme::current();
+        painter.fillRect(rect(), theme.surface);
+        paintText(painter, rect(), MapPage::tr("Drawing the map…"), theme.muted, Qt::AlignHCenter);
+    }
 };
 
 } // namespace
@@ -71,7 +93,10 @@ MapPage::MapPage(View& view) : m_view(view)
     parts->setStretchFactor(1, 1);
     QBoxLayout* whole = column(this);
     whole->addWidget(whatIf);
-    whole->addWidget(parts, 1);
+    auto* layers = new QGridLayout;
+    whole->addLayout(layers, 1);
+    layers->addWidget(parts, 0, 0);
+    layers->addWidget(new Cover(view), 0, 0);
     addCopyActions(treemap);
     addCopyActions(table);
     treemap->addAction(whatIf->menu()->menuAction());

@@ -34,7 +34,6 @@ TreemapWidget::TreemapWidget(View& view) : m_view(view)
     connect(&view, &View::zoomChanged, this, &TreemapWidget::layOutAgain);
     connect(&view, &View::scopeChanged, this, &TreemapWidget::layOutAgain);
     connect(&view, &View::readerChanged, this, &TreemapWidget::layOutAgain);
-    connect(&view, &View::specChanged, this, qOverload<>(&QWidget::update));
     connect(&view, &View::selectionChanged, this, &TreemapWidget::announceSelection);
 }
 
@@ -87,15 +86,10 @@ void TreemapWidget::paintEvent(QPaintEvent*)
     if (m_picture.isNull() || m_picture.devicePixelRatio() != devicePixelRatioF())
         paintPicture();
     QPainter painter(this);
-    const Theme& theme = Theme::current();
-    if (m_view.isMapBehind()) {
-        painter.fillRect(rect(), theme.surface);
-        paintText(painter, rect(), tr("Drawing the map…"), theme.muted, Qt::AlignHCenter);
-        return;
-    }
     painter.drawPixmap(0, 0, m_picture);
     painter.setRenderHint(QPainter::Antialiasing);
 
+    const Theme& theme = Theme::current();
     const auto outline = [&](const QRectF& area, const QColor& color, qreal width, qreal inset) {
         painter.setPen(QPen(color, width));
         painter.drawRoundedRect(area.adjusted(inset, inset, -inset, -inset), 3, 3);
