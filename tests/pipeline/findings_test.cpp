@@ -107,6 +107,19 @@ TEST_CASE("thousands of like findings fold into the costliest", "[findings]")
     CHECK(findings[0].place.kernel == 2999U);
 }
 
+TEST_CASE("a folded finding names each of its other subjects once", "[findings]")
+{
+    Snapshot snapshot;
+    for (Bytes index = 0; index < 6; ++index)
+        snapshot.modules.push_back({.name = "module" + std::to_string(index),
+                                    .arch = Arch{80},
+                                    .regions = {constantBank(Arch{80}, 3, 0)},
+                                    .kernels = {{.symbol = index == 5 ? "deepest" : "copy", .stack = 8192 + index}}});
+    const std::vector<Finding> findings = findingsOf(snapshot);
+    REQUIRE(findings.size() == 1);
+    CHECK_THAT(findings[0].message, mentions("costliest of 6 like it; the others are about copy."));
+}
+
 TEST_CASE("a table that is reached in a way that no PTX shows is not called unread", "[findings][toolkit]")
 {
     const std::vector<Finding> findings = findingsIn(R"(
