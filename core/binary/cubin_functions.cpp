@@ -56,7 +56,7 @@ public:
         if (const int inHeader = int(text.header.sh_info >> 24); inHeader != 0)
             function.registers = inHeader;
         if (figures.registers && (isKernel || !function.registers))
-            function.registers = int(*figures.registers);
+            function.registers = plausibleCount(*figures.registers);
 
         Launch launch = readLaunch(name);
         function.launchBound = launch.bound;
@@ -106,8 +106,8 @@ private:
                      .offset = value.at<std::uint16_t>(6),
                      .size = attribute == Attribute::Parameter ? packed >> 18 : packed & 0xFFFF});
             } else if (attribute == Attribute::MaxThreads) {
-                launch.bound =
-                    int(value.at<std::uint32_t>(0) * value.at<std::uint32_t>(4) * value.at<std::uint32_t>(8));
+                launch.bound = plausibleCount(std::uint64_t(value.at<std::uint32_t>(0)) * value.at<std::uint32_t>(4) *
+                                              value.at<std::uint32_t>(8));
             } else if (attribute == Attribute::Toolkit) {
                 m_module.toolkit = int(value.at<std::uint32_t>(0));
             }

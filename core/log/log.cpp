@@ -117,7 +117,7 @@ private:
                           .spillStores = figure(figures, "spill stores"),
                           .spillLoads = figure(figures, "spill loads")};
         if (const auto registers = figure(figures, "registers"))
-            function.registers = int(*registers);
+            function.registers = plausibleCount(*registers);
         for (const auto& [bank, size] : banksIn(figures)) {
             const Bytes prefix = parameterPrefix(m_rules, size - std::min(size, parameterPrefix(m_rules, 0)));
             function.regions.push_back(bank == 0

@@ -1,6 +1,7 @@
 #include "core/ptx/ptx.h"
 
 #include "core/model/limits.h"
+#include "core/model/module.h"
 #include "core/model/text.h"
 #include "core/ptx/ptx_tokens.h"
 
@@ -237,7 +238,7 @@ private:
                 Bytes threads = number();
                 while (m_tokens.accept(","))
                     threads *= number();
-                kernel.launchBound = int(threads);
+                kernel.launchBound = plausibleCount(threads);
             }
         }
         if (token == ";")
