@@ -2,6 +2,7 @@
 
 #include "core/log/tool_runs.h"
 #include "core/model/labels.h"
+#include "core/model/limits.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 

@@ -37,6 +37,15 @@ constexpr std::size_t longestPath = 4096;
 /// No device has this much memory, and sums of such sizes cannot wrap around.
 constexpr Bytes largestSize = Bytes(1) << 44;
 
+/// Of registers, threads and the like. No compiler writes as many, and their product with a warp's size fits an int.
+constexpr std::uint64_t largestCount = 1 << 24;
+
+/// A count past the limit is not known.
+constexpr std::optional<int> plausibleCount(std::uint64_t figure)
+{
+    return figure <= largestCount ? std::optional(int(figure)) : std::nullopt;
+}
+
 /// Throws InputError, as "300,000 bytes in a name are past the limit of 262,144".
 void requireAtMost(std::uint64_t count, std::uint64_t limit, std::string_view what);
 

@@ -14,13 +14,6 @@ struct FunctionSource {
     std::vector<std::size_t> copiedParameters;
 };
 
-/// A file's figure of registers or threads. One that no compiler would write is not known, so no product wraps round.
-constexpr std::optional<int> plausibleCount(std::uint64_t figure)
-{
-    constexpr std::uint64_t largest = 1 << 24;
-    return figure <= largest ? std::optional(int(figure)) : std::nullopt;
-}
-
 /// A kernel, or a device function that has code of its own. An empty figure is not known.
 struct Function {
     std::string symbol;

@@ -1,7 +1,6 @@
 #include "core/ptx/ptx.h"
 
 #include "core/model/limits.h"
-#include "core/model/module.h"
 #include "core/model/text.h"
 #include "core/ptx/ptx_tokens.h"
 

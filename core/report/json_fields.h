@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/input_error.h"
+#include "core/model/limits.h"
 #include "core/model/probe.h"
 #include "core/model/snapshot.h"
 
@@ -80,7 +81,7 @@ private:
             require(json.is_boolean(), "true or false");
         } else if constexpr (std::is_integral_v<T>) {
             // Far above any real figure, and low enough that no sum or product of them wraps round.
-            constexpr std::uint64_t largest = std::uint64_t(1) << (sizeof(T) == sizeof(int) ? 24 : 42);
+            constexpr std::uint64_t largest = sizeof(T) == sizeof(int) ? largestCount : std::uint64_t(1) << 42;
             require(json.is_number_unsigned() && json.get<std::uint64_t>() <= largest, "a whole number in its range");
         } else {
             require(json.is_string(), "text");
