@@ -85,7 +85,7 @@ SnapshotPtr mapBaseline(const std::string& path, const Request& request)
 {
     SnapshotPtr baseline = analyzeWithProgress({.paths = {path}, .settings = request.settings, .link = request.link});
     // A saved report keeps what its own run could not read, and growth there would go unseen.
-    if (baseline && baseline->isPartlyUnread()) {
+    if (baseline && !baseline->isComplete()) {
         writeUnread(std::cerr, *baseline);
         throw CommandError("the baseline " + path + " has no whole map. `cuatlas report PATH -o FILE.json` saves one.");
     }
@@ -129,7 +129,11 @@ try {
     const SnapshotPtr snapshot = withProbe(analyzeWithProgress(request), probe);
     if (!snapshot)
         return Interrupted;
-    writeUnread(std::cerr, *snapshot);
+    writeUnread(std::cerr, *snapshot, line.has("all"));
+    // Such as that another build in the folder was not checked.
+    if (!snapshot->modules.empty() && snapshot->coverage.sources > 0)
+        for (const std::string& note : snapshot->notes)
+            std::cerr << printable("cuatlas: " + note) << '\n';
     if (snapshot->modules.empty())
         return CouldNotRun;
 

@@ -47,20 +47,27 @@ void markDashedPaths(QStringList& words, const QList<QCommandLineOption>& option
 
 } // namespace
 
-CommandLine::CommandLine(QStringList words, QList<QCommandLineOption> options) : m_options(std::move(options))
+CommandLine::CommandLine(QStringList words, QList<QCommandLineOption> options, Subject subject)
+    : m_options(std::move(options)), m_subject(subject)
 {
-    m_options.append({
-        {"arch", "Only these architectures; sources are compiled for them", "sm_80[,...]"},
-        {"toolkit", "The folder that holds bin/nvcc", "DIR"},
-        {"link", "Treat the sources and relocatable objects as one device link"},
-        {"no-scan", "Read only a binary's fatbin sections, as cuobjdump does"},
-        {"preset", "The CMake configure preset", "NAME"},
-        {"config", "The CMake build type", "NAME"},
-        {"target", "Only these CMake targets or make goals", "NAME[,...]"},
-        {"probe", "Use the figures of a probe file", "FILE"},
-        {"example", "Map the example project"},
-        {{"h", "help"}, "Print this help"},
-    });
+    m_options.append({"arch", "Only these architectures; sources are compiled for them", "sm_80[,...]"});
+    if (subject == Subject::Paths)
+        m_options.append({
+            {"toolkit", "The folder that holds bin/nvcc", "DIR"},
+            {"link", "Treat the sources and relocatable objects as one device link"},
+            {"no-scan", "Read only a binary's fatbin sections, as cuobjdump does"},
+            {"preset", "The CMake configure preset", "NAME"},
+            {"config", "The CMake build type", "NAME"},
+            {"target", "Only these CMake targets or make goals; or another build, such as setup.py", "NAME[,...]"},
+            {"set", "A variable of CMake, make or Meson; may be repeated", "NAME=VALUE"},
+            {"build", "Let the project's build run in a copy, even where its writes cannot be fenced in"},
+            {"no-build", "Never run the project's build"},
+            {"no-recording", "Leave aside the commands that cuatlas build has recorded"},
+            {"no-project", "Compile sources without their project's flags"},
+            {"probe", "Use the figures of a probe file", "FILE"},
+            {"example", "Map the example project"},
+        });
+    m_options.append({{"h", "help"}, "Print this help"});
     if (const qsizetype end = words.indexOf("--"); end >= 0) {
         m_nvccFlags = words.mid(end + 1);
         words.resize(end);
@@ -83,7 +90,7 @@ bool CommandLine::knows(const QString& option) const
 std::vector<std::string> CommandLine::commaSeparated(const QString& option) const
 {
     std::vector<std::string> items;
-    for (const QString& item : m_parser.values(option).join(',').split(',', Qt::SkipEmptyParts))
+    for (const QString& item : values(option).join(',').split(',', Qt::SkipEmptyParts))
         items.push_back(item.trimmed().toStdString());
     return items;
 }
@@ -93,7 +100,12 @@ Request CommandLine::request() const
     Request request{.settings = {.toolkit = value("toolkit"),
                                  .configuration = value("config"),
                                  .preset = value("preset"),
-                                 .targets = commaSeparated("target")},
+                                 .targets = commaSeparated("target"),
+                                 .consent = has("no-build") ? BuildConsent::Refused
+                                            : has("build")  ? BuildConsent::Given
+                                                            : BuildConsent::IfFenced,
+                                 .ignoreRecording = has("no-recording"),
+                                 .ignoreProject = has("no-project")},
                     .link = has("link"),
                     .scan = !has("no-scan")};
     if (has("toolkit") && !std::filesystem::exists(request.settings.toolkit + "/bin/nvcc"))
@@ -104,6 +116,11 @@ Request CommandLine::request() const
             throw CommandError(fmt::format("--arch: {} is not an architecture; write it like sm_80 or sm_90a", name));
         if (std::ranges::count(request.settings.architectures, *arch) == 0)
             request.settings.architectures.push_back(*arch);
+    }
+    for (const QString& variable : values("set")) {
+        if (variable.indexOf('=') < 1)
+            throw CommandError("--set: " + variable.toStdString() + " is not NAME=VALUE");
+        request.settings.variables.push_back(variable.toStdString());
     }
     for (const QString& flag : m_nvccFlags)
         request.settings.extraFlags.push_back(flag.toStdString());
@@ -126,7 +143,8 @@ void CommandLine::printHelp(std::string_view usage) const
         std::cout << fmt::format("  {:<24}{}\n", (spellings.join(", ") + " " + option.valueName()).toStdString(),
                                  option.description().toStdString());
     }
-    std::cout << fmt::format("  {:<24}{}\n", "-- FLAG...", "Passed to nvcc");
+    if (m_subject == Subject::Paths)
+        std::cout << fmt::format("  {:<24}{}\n", "-- FLAG...", "Passed to nvcc");
 }
 
 } // namespace cuatlas

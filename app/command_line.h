@@ -19,12 +19,15 @@ public:
 /// A command's own options, together with those that say what to map.
 class CommandLine {
 public:
+    /// What is mapped. With a command, the options that choose how to build are the command's own.
+    enum class Subject : std::uint8_t { Paths, Command };
+
     /// `words` are the arguments after the command's name. Throws CommandError, as `request` does.
-    CommandLine(QStringList words, QList<QCommandLineOption> options);
+    CommandLine(QStringList words, QList<QCommandLineOption> options, Subject subject = Subject::Paths);
 
     bool has(const QString& option) const { return knows(option) && m_parser.isSet(option); }
     std::string value(const QString& option) const { return knows(option) ? m_parser.value(option).toStdString() : ""; }
-    QStringList values(const QString& option) const { return m_parser.values(option); }
+    QStringList values(const QString& option) const { return knows(option) ? m_parser.values(option) : QStringList(); }
     QStringList paths() const { return m_parser.positionalArguments(); }
 
     /// Reads standard input where a path is "-".
@@ -41,6 +44,7 @@ private:
     QList<QCommandLineOption> m_options;
     QCommandLineParser m_parser;
     QStringList m_nvccFlags;
+    Subject m_subject;
 };
 
 } // namespace cuatlas

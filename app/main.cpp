@@ -1,7 +1,9 @@
+#include "build_command.h"
 #include "check_command.h"
 #include "command_line.h"
 #include "compare_command.h"
 #include "core/model/input_error.h"
+#include "core/model/text.h"
 #include "diff_command.h"
 #include "interrupt.h"
 #include "probe_command.h"
@@ -15,12 +17,14 @@
 
 #include <malloc.h>
 
+#include <algorithm>
 #include <iostream>
 
 namespace cuatlas {
 namespace {
 
 constexpr std::string_view mainUsage = R"(Usage: cuatlas [OPTION...] [PATH...]     Open the window
+       cuatlas build -- COMMAND...       Run your own build, and map what it compiles
        cuatlas report PATH...            Write the map as text, a table, a page or a picture
        cuatlas check PATH...             Fail past a limit or a budget
        cuatlas diff OLD NEW              What grew, shrank, came and went
@@ -56,7 +60,9 @@ int openWindow(int& argc, char** argv, const QStringList& words)
     // A mistyped command must not leave a script waiting on a window.
     if (const QString first = words.value(0); !first.isEmpty() && !first.startsWith('-') && !first.contains('.') &&
                                               !first.contains('/') && !QFileInfo::exists(first))
-        throw CommandError("there is no command, file or folder called " + first.toStdString() + ". See --help.");
+        throw CommandError(first == "build"
+                               ? "build takes your command after --, as in: cuatlas build -- make"
+                               : "there is no command, file or folder called " + first.toStdString() + ". See --help.");
     if (!hasDisplay())
         throw CommandError("there is no display to open the window on; `cuatlas report PATH` needs none");
     argc = 1;
@@ -70,6 +76,11 @@ int openWindow(int& argc, char** argv, const QStringList& words)
 
 int run(int& argc, char** argv)
 {
+    // Without "--" it names a folder, as it always has.
+    if (const std::vector<std::string> bytes(argv + 1, argv + argc);
+        bytes.size() > 1 && bytes.front() == "build" &&
+        (std::ranges::count(bytes, "--") > 0 || isOneOf(bytes[1], {"-h", "--help"})))
+        return runBuild(argc, argv, {bytes.begin() + 1, bytes.end()});
     QStringList words;
     for (int index = 1; index < argc; ++index) {
         words << QString::fromUtf8(argv[index]);

@@ -62,12 +62,18 @@ bool mayPaint()
 
 } // namespace
 
+void printNotice(const std::string& sentence)
+{
+    std::cerr << std::string(mayPaint() ? clearLine : "") + printable("cuatlas: " + sentence) + '\n';
+}
+
 SnapshotPtr analyzeWithProgress(const Request& request)
 {
     if (!mayPaint())
-        return analyze(request, {}, interruptToken());
+        return analyze(request, {.notice = printNotice}, interruptToken());
     ProgressLine line;
-    return analyze(request, {.progress = [&](const Progress& progress) { line.set(progress); }}, interruptToken());
+    return analyze(request, {.progress = [&](const Progress& progress) { line.set(progress); }, .notice = printNotice},
+                   interruptToken());
 }
 
 void showStepDuring(const std::string& step, const std::function<void()>& work)

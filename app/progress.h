@@ -11,4 +11,7 @@ SnapshotPtr analyzeWithProgress(const Request& request);
 /// The same line, for work that writes nothing to the terminal itself.
 void showStepDuring(const std::string& step, const std::function<void()>& work);
 
+/// For `Observer::notice`.
+void printNotice(const std::string& sentence);
+
 } // namespace cuatlas

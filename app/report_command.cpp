@@ -66,7 +66,7 @@ int runReport(int& argc, char** argv, const QStringList& words)
     options.stop = interruptToken();
     if (!snapshot->modules.empty())
         write(snapshot);
-    writeUnread(std::cerr, *snapshot);
+    writeUnread(std::cerr, *snapshot, line.has("all"));
     return snapshot->modules.empty() ? CouldNotRun : Succeeded;
 }
 

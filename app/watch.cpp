@@ -6,8 +6,10 @@
 #include "core/model/labels.h"
 #include "core/report/text_report.h"
 #include "core/report/text_table.h"
+#include "core/session/staleness.h"
+#include "core/session/watcher.h"
 #include "interrupt.h"
-#include "ui/state/watcher.h"
+#include "progress.h"
 
 #include <QEventLoop>
 #include <QTime>
@@ -37,11 +39,6 @@ void printChanges(const Snapshot& before, const Snapshot& after, std::set<std::s
     }
 }
 
-bool isBroken(const Snapshot& snapshot)
-{
-    return std::ranges::count(snapshot.unread, Unread::Cause::BuildFailed, &Unread::cause) > 0;
-}
-
 } // namespace
 
 int watch(Request request, const std::function<void(const Snapshot&)>& report)
@@ -58,12 +55,14 @@ int watch(Request request, const std::function<void(const Snapshot&)>& report)
         const auto began = Watcher::Clock::now();
         std::set<std::string> printed;
         const Observer observer{
-            .firstArchReady = [&](const SnapshotPtr& part) { printChanges(*shown, *part, printed); }};
+            .firstArchReady = [&](const SnapshotPtr& part) { printChanges(*shown, *part, printed); },
+            .notice = printNotice};
         const SnapshotPtr snapshot = analyze(request, observer, stop);
         if (!snapshot)
             break;
-        const bool stale = snapshot->modules.empty() || (shown && isBroken(*snapshot) && !isBroken(*shown));
-        if (!stale) {
+        const bool stale = keepsShown(shown.get(), *snapshot);
+        const std::vector<std::string> watched = watchedAfter(shown.get(), *snapshot);
+        if (!stale && !snapshot->modules.empty()) {
             if (shown)
                 printChanges(*shown, *snapshot, printed);
             report(*snapshot);
@@ -72,8 +71,8 @@ int watch(Request request, const std::function<void(const Snapshot&)>& report)
         }
         writeUnread(std::cerr, *snapshot);
         std::cerr << "\n[" << QTime::currentTime().toString().toStdString() << "] "
-                  << (stale && shown ? "The last map is stale. " : "") << "Watching for changes; Ctrl+C ends.\n\n";
-        watcher.watch(snapshot->dependencies, began);
+                  << (stale ? "The last map is stale. " : "") << "Watching for changes; Ctrl+C ends.\n\n";
+        watcher.watch(watched, began);
         waiting.exec();
     }
     return Succeeded;

@@ -6,7 +6,8 @@ build_packages=(g++ make cmake ninja-build pkgconf libfmt-dev nlohmann-json3-dev
     libtomlplusplus-dev libzip-dev libiberty-dev qt6-base-dev libqt6opengl6-dev qt6-charts-dev qt6-svg-dev
     qt6-qpa-plugins fonts-dejavu-core)
 # shellcheck disable=SC2034
-test_packages=(catch2 patch binutils openssh-client libwrap0 python3-jsonschema)
+test_packages=(catch2 patch binutils openssh-client libwrap0 python3-jsonschema autoconf automake ccache clang-19 meson
+    python3-setuptools)
 
 # Downloads are kept here, outside the checkout, so that a fresh clone finds them.
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/cuatlas-bootstrap

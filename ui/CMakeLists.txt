@@ -3,7 +3,7 @@ qt_add_resources(resource_sources "${PROJECT_SOURCE_DIR}/resources/resources.qrc
 add_library(cuatlas_resources OBJECT ${resource_sources})
 
 cuatlas_component(state
-    USES cuatlas_analysis cuatlas_budget cuatlas_pipeline cuatlas_treemap Qt6::Core
+    USES cuatlas_analysis cuatlas_budget cuatlas_pipeline cuatlas_session cuatlas_treemap Qt6::Core
     PRECOMPILE <QObject> <QSettings> <QTimer> <QDir> <functional> <thread>)
 # Nothing refers to the resources by symbol, so the linker would leave them behind in a static library.
 target_link_libraries(cuatlas_state INTERFACE $<TARGET_OBJECTS:cuatlas_resources>)
@@ -23,5 +23,4 @@ cuatlas_component(widgets
     PRECOMPILE <QtWidgets> <set> <thread>)
 target_compile_definitions(cuatlas_widgets PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 
-# Qt 6.4's moc cannot parse libstdc++'s <concepts>, so it is told that it has seen that header already.
-set_target_properties(cuatlas_state cuatlas_widgets PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+cuatlas_use_moc(cuatlas_state cuatlas_widgets)

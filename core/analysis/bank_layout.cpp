@@ -29,7 +29,7 @@ Bytes lowestBit(Bytes number)
 
 bool isSpareCopy(const Allocation& allocation)
 {
-    return allocation.kind == AllocationKind::Padding && !allocation.provenance().description.empty();
+    return !allocation.provenance().spareOf.empty();
 }
 
 class Layout {

@@ -10,7 +10,18 @@ namespace cuatlas {
 /// the size is not known.
 std::string usedBytesText(const Gauge& gauge);
 
-/// "2 inputs not mapped"; empty where all were, but for parts that have no map by their nature.
-std::string unmappedText(const Snapshot& snapshot);
+/// "212 of 214 CUDA sources mapped", with whatever else keeps the snapshot from being complete. Empty for binaries
+/// that were all read.
+std::string coverageText(const Snapshot& snapshot);
+
+/// Inputs that have no map for one and the same reason.
+struct UnreadGroup {
+    std::vector<std::string> inputs;
+    /// It stands for all of them.
+    const Unread* first = nullptr;
+};
+
+/// Those that cost the map something come first.
+std::vector<UnreadGroup> groupUnread(const std::vector<Unread>& unread);
 
 } // namespace cuatlas

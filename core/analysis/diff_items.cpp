@@ -51,12 +51,12 @@ std::int64_t usedBy(const RegionSide& side)
 /// Replaces `name` where the allocation is one of many that the compiler numbers.
 std::string keyOf(const Allocation& allocation, AllocationName& name, bool ofFunction)
 {
-    const std::string& description = allocation.provenance().description;
-    if (contains(description, " $str") || contains(description, " __unnamed_"))
+    const Provenance& provenance = allocation.provenance();
+    if (provenance.addressOf.starts_with("$str") || provenance.addressOf.starts_with("__unnamed_"))
         name.brief = name.whole = "addresses of strings";
     else if (allocation.origin == Origin::Strings)
         name.brief = name.whole = originLabel(Origin::Strings);
-    else if (description.empty() && !allocation.symbol.empty())
+    else if (provenance.description.empty() && !allocation.symbol.empty())
         // The whole name of a kernel's own variable repeats the kernel's parameters, which may have changed.
         return ofFunction ? name.brief : stableName(allocation.symbol);
     // A parameter's type can name a namespace that changes with the flags.

@@ -41,7 +41,8 @@ DiffRow headroomRow(const Diff& diff, const HeadroomChange& change)
             .archs = {module.arch},
             .figure = free,
             .place = gauge.place,
-            .role = gauge.role};
+            .role = gauge.role,
+            .isHeadroom = true};
 }
 
 void addRegions(Tables& tables, const std::vector<RegionDiff>& regions, const DiffRow& around)
@@ -144,7 +145,7 @@ std::string DiffRow::where() const
     std::string text;
     bool pastSubject = false;
     for (const std::string* part : {&name, &bank, &function, &module})
-        if (!part->empty() && std::exchange(pastSubject, true) && (part != &bank || !name.starts_with("free ")))
+        if (!part->empty() && std::exchange(pastSubject, true) && (part != &bank || !isHeadroom))
             text += (text.empty() ? "" : ", ") + *part;
     return text.empty() ? archList : fmt::format("{} ({})", text, archList);
 }

@@ -116,7 +116,7 @@ std::vector<std::string> notesOf(const Diff& diff)
         add(fmt::format("Only one side knows {}, which {} not compared.", counted(diff.uncompared, "figure"),
                         diff.uncompared == 1 ? "is" : "are"));
     for (const auto& [snapshot, name] : {std::pair(&diff.before, &diff.beforeName), {&diff.after, &diff.afterName}})
-        if ((*snapshot)->isPartlyUnread())
+        if (!(*snapshot)->isComplete())
             add(fmt::format("A part of {} has no map, so what it holds may be listed as having come or gone.", *name));
     return notes;
 }
@@ -164,10 +164,9 @@ DiffSummary summaryOf(const Diff& diff)
     summary.fit = verdict.fit;
     summary.scope = verdict.scope;
     if (diff.headroom.empty()) {
-        const std::string_view same =
-            diff.uncompared > 0 || diff.before->isPartlyUnread() || diff.after->isPartlyUnread()
-                ? "No difference in what both sides know"
-                : "No difference";
+        const std::string_view same = diff.uncompared > 0 || !diff.before->isComplete() || !diff.after->isComplete()
+                                          ? "No difference in what both sides know"
+                                          : "No difference";
         summary.headline = fmt::format("{}: {}", diff.empty() ? same : "Headroom is unchanged", gauge->text());
     } else {
         const HeadroomChange& first = diff.headroom.front();

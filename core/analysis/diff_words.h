@@ -46,6 +46,8 @@ struct DiffRow {
     std::optional<Place> place;
     Role role = Role::User;
     const Allocation* allocation = nullptr;
+    /// Its size is what is left under a limit.
+    bool isHeadroom = false;
 
     /// "lut", "registers", or else the region, the kernel or the module.
     std::string subject() const;

@@ -1,5 +1,6 @@
 #include "core/analysis/verdict.h"
 
+#include "core/analysis/caveats.h"
 #include "core/analysis/probe_effects.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
@@ -81,10 +82,12 @@ Verdict verdictOf(const Snapshot& snapshot, const Gauge& gauge)
 {
     const Module& module = snapshot.modules[gauge.place.module];
     const Region* region = regionOf(snapshot, gauge);
-    std::string label(fitLabel(gauge.fit()));
-    if (module.relocatable && gauge.fit() == Fit::Fits)
+    const Fit fit = gauge.fit() == Fit::Over || snapshot.isComplete() ? gauge.fit() : Fit::Unknown;
+    std::string label(fit == gauge.fit() ? fitLabel(fit) : "Cannot tell, only partly seen");
+    if (module.relocatable && fit == Fit::Fits)
         label += " alone";
-    Verdict verdict{.fit = gauge.fit(), .headline = fmt::format("{}: {}", label, gauge.text())};
+    Verdict verdict{
+        .fit = fit, .headline = fmt::format("{}: {}", label, gauge.text()), .coverage = coverageText(snapshot)};
     verdict.scope = fmt::format("{} of {}, {}{}{}", region ? regionLabel(*region) : std::string(roleLabel(gauge.role)),
                                 placeLabel(snapshot, gauge.place), basisLabel(module.basis),
                                 module.relocatable ? ", before its device link" : "",

@@ -6,6 +6,7 @@ namespace cuatlas {
 
 /// The answer for one gauge, in words: whether it fits, by how much, and who is responsible.
 struct Verdict {
+    /// Unknown, and never Fits, where the snapshot is not complete.
     Fit fit = Fit::Unknown;
     /// "Fits: 19,388 of 65,536 bytes free".
     std::string headline;
@@ -15,6 +16,8 @@ struct Verdict {
     std::string responsible;
     /// Whose limit it is: "limit: architecture table", or a probed device's.
     std::string limitSource;
+    /// "212 of 214 CUDA sources mapped", or what else was left out. Empty for binaries that were all read.
+    std::string coverage;
     /// The driver gave the same size.
     bool confirmed = false;
 };

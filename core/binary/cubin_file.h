@@ -50,7 +50,8 @@ public:
     Arch arch() const;
     /// The number of the compute_XX that it was compiled from; 0 where it does not say.
     int virtualArch() const;
-    bool relocatable() const { return m_layout.header.e_type == ET_REL; }
+    /// It waits for a device link. -ewp gives a type of its own.
+    bool relocatable() const { return m_layout.header.e_type == ET_REL || m_layout.header.e_type == ET_LOPROC; }
 
     const std::vector<ElfSection>& sections() const { return m_layout.sections; }
     const std::vector<CubinSymbol>& symbols() const { return m_symbols; }

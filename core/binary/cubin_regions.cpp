@@ -51,6 +51,7 @@ std::vector<Allocation> addressSlots(const CubinFile& cubin, const ElfSection& s
         cubin.spend(symbol.size());
         slots.push_back(describedAllocation(AllocationKind::Compiler, relocation.offset, sizeof(std::uint64_t),
                                             "address of " + shortName(symbol)));
+        slots.back().editProvenance().addressOf = shortName(symbol);
     }
     return slots;
 }

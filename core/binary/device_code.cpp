@@ -113,7 +113,7 @@ public:
                 for (const Unread& unread : part.unread)
                     code.unread.push_back({suffix + unread.input, unread.reason, unread.cause});
             } catch (const InputError& error) {
-                code.unread.push_back({suffix, error.what()});
+                code.unread.push_back(Unread::of(suffix, error));
             }
         }
         return code;

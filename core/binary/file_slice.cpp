@@ -26,7 +26,7 @@ public:
     {
         // A linker deletes its output before it writes it anew.
         if (m_descriptor < 0 && opening == Opening::Again && (errno == ENOENT || errno == ENOTDIR || errno == ESTALE))
-            throw InputError(changedWhileRead);
+            throw ChangedWhileRead();
         if (m_descriptor < 0)
             throwSystemError();
     }
@@ -109,7 +109,7 @@ void FileSlice::readInto(char* target, Bytes offset, Bytes length) const
         return now.st_ino != m_file->inode || modifiedTime(now) != m_file->modified;
     };
     if (count == 0 || (opened && changed(file.status())))
-        throw InputError(changedWhileRead);
+        throw ChangedWhileRead();
     if (count < 0)
         throwSystemError();
 }

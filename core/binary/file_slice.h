@@ -7,8 +7,6 @@
 
 namespace cuatlas {
 
-constexpr const char* changedWhileRead = "it changed while it was being read";
-
 /// A range of a file, read on demand. It is not mapped: a linker that truncates a mapped file kills its reader.
 /// Nor is it held open unless asked, since an archive can name thousands of files.
 class FileSlice {

@@ -1,5 +1,6 @@
 #include "core/budget/check.h"
 
+#include "core/analysis/caveats.h"
 #include "core/analysis/matching.h"
 #include "core/analysis/pending_links.h"
 #include "core/analysis/verdict.h"
@@ -174,17 +175,24 @@ public:
         const auto any = [&](Kind kind) {
             return std::ranges::count(m_result.diagnostics, kind, &Diagnostic::kind) > 0;
         };
-        const bool unread = m_snapshot.isPartlyUnread();
+        const bool unread = !m_snapshot.isComplete();
+        // No compile that was left out can undo an overflow.
+        const bool overflowStands =
+            m_limits > 0 && !any(Kind::Mistake) &&
+            std::ranges::all_of(m_snapshot.unread, [](const Unread& one) { return one.isOfBuild() || !one.isLoss(); });
         std::vector<std::string> past;
         if (m_limits > 0)
             past.push_back(counted(m_limits, "limit") + " of the hardware");
         if (m_broken > 0)
             past.push_back(fmt::format("{} of {}", grouped(m_broken), counted(rules, "budget")));
-        const std::string_view doubt = unread                                 ? "a part of the input has no map"
-                                       : any(Kind::Mistake)                   ? "the budget file has a mistake"
-                                       : any(Kind::Unchecked) && past.empty() ? "a figure is not known"
-                                                                              : "";
-        m_result.outcome = !doubt.empty() ? Outcome::Undecided : past.empty() ? Outcome::Within : Outcome::Past;
+        const std::string doubt = unread && m_snapshot.coverage.sources > 0 ? coverageText(m_snapshot)
+                                  : unread                                  ? "a part of the input has no map"
+                                  : any(Kind::Mistake)                      ? "the budget file has a mistake"
+                                  : any(Kind::Unchecked) && past.empty()    ? "a figure is not known"
+                                                                            : "";
+        m_result.outcome = !doubt.empty() && !overflowStands ? Outcome::Undecided
+                           : past.empty()                    ? Outcome::Within
+                                                             : Outcome::Past;
         if (!past.empty())
             m_result.headline = fmt::format("Past {}{}{}", listed(past), doubt.empty() ? "" : "; also, ", doubt);
         else if (!doubt.empty())

@@ -51,6 +51,7 @@ enum class Outcome : std::uint8_t { Within, Past, Undecided };
 
 struct CheckResult {
     /// A mistake or an unread input leaves it undecided, and so does an unknown figure where nothing else is past.
+    /// A build that was only partly seen does too, unless that part is past a limit of the hardware.
     Outcome outcome = Outcome::Within;
     /// "Within the hardware's limits and 3 budgets", or "Past 1 limit and 2 budgets".
     std::string headline;

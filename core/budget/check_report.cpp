@@ -120,8 +120,11 @@ void writeCheckText(std::ostream& out, const Snapshot& snapshot, const CheckResu
     if (result.outcome != Outcome::Within || !gauge)
         return;
     const std::optional<BudgetMark> mark = result.markOf(*gauge);
-    out << printable(fmt::format("{}: {}{}\n", verdictOf(snapshot, *gauge).scope, gauge->text(),
-                                 mark ? ", " + budgetText(*gauge, *mark) : ""))
+    const Verdict verdict = verdictOf(snapshot, *gauge);
+    if (!verdict.coverage.empty())
+        out << verdict.coverage << '\n';
+    out << printable(
+               fmt::format("{}: {}{}\n", verdict.scope, gauge->text(), mark ? ", " + budgetText(*gauge, *mark) : ""))
         << printable(result.budgetFile.empty() ? "No budgets were applied.\n" : "Budgets: " + result.budgetFile + '\n');
 }
 
@@ -154,6 +157,7 @@ void writeCheckJson(std::ostream& out, const Snapshot& snapshot, const CheckResu
     dump(out, {{"check_format", 1},
                {"outcome", outcomes.at(std::size_t(result.outcome))},
                {"headline", result.headline},
+               {"complete", snapshot.isComplete()},
                {"budget_file", orNull(result.budgetFile)},
                {"diagnostics", diagnostics},
                {"unread", unread}});

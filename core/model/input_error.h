@@ -11,6 +11,11 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+class ChangedWhileRead : public InputError {
+public:
+    ChangedWhileRead() : InputError("it changed while it was being read") {}
+};
+
 /// For the user, to whom "std::bad_alloc" says nothing.
 inline const char* causeOf(const std::exception& error)
 {

@@ -73,6 +73,8 @@ struct Module {
     /// The file that it was read or compiled from.
     std::string input;
     ToolkitVersion toolkit = 0;
+    /// "nvcc 13.0" or "clang 19.1", where it was mapped from its source.
+    std::string compiler;
     /// For the result of a device link, the names of the modules that went into it.
     std::vector<std::string> linkedFrom;
 

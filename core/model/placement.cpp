@@ -51,6 +51,7 @@ Allocation spareCopyOf(const Allocation& variable)
 {
     Allocation spare = describedAllocation(AllocationKind::Padding, variable.offset, variable.size,
                                            "spare copy of " + shortName(variable.symbol));
+    spare.editProvenance().spareOf = shortName(variable.symbol);
     spare.alignment = variable.alignment;
     return spare;
 }

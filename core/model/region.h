@@ -21,6 +21,10 @@ enum class Linkage : std::uint8_t { Unknown, External, Internal, Weak };
 struct Provenance {
     /// What bytes with no symbol are, in words: "spare copy of lut", "address of vprintf".
     std::string description;
+    /// The short name of the variable that this padding is an unused copy of.
+    std::string spareOf;
+    /// The short name of the symbol whose address these bytes hold.
+    std::string addressOf;
     std::string file;
     int line = 0;
     std::string type;

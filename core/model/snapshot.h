@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/input_error.h"
 #include "core/model/module.h"
 
 #include <algorithm>
@@ -15,7 +16,14 @@ struct Unread {
         Skipped,
         /// The build system or the compiler failed for a reason other than a limit.
         BuildFailed,
+        /// The build compiles it, or may, and its command is not known.
+        NotSeen,
+        /// It has a map, but from flags that may not be its build's.
+        GuessedFlags,
     };
+
+    /// What a later step has to tell from other reasons.
+    enum class Detail : std::uint8_t { None, NoDeviceCode, ChangedWhileRead };
 
     std::string input;
     /// One line: the cause and, where there is one, what to do next.
@@ -23,9 +31,15 @@ struct Unread {
     Cause cause = Cause::Unreadable;
     /// The tool's own words.
     std::string output;
+    Detail detail = Detail::None;
+
+    static Unread of(std::string input, const InputError& error, Cause cause = Cause::Unreadable);
+    static Unread withoutDeviceCode(std::string input);
 
     /// It might have had a map, so a verdict without it is only of the rest.
     bool isLoss() const { return cause != Cause::Skipped; }
+    /// A gap in what was seen of a build, as against a file that cannot be read.
+    bool isOfBuild() const { return isLoss() && cause != Cause::Unreadable; }
 };
 
 /// A child process that the analysis ran, or whose result it took from the cache.
@@ -40,10 +54,35 @@ struct CommandRecord {
     std::string commandLine() const;
 };
 
+/// A variable that a project's build files invite the user to set.
+struct ProjectOption {
+    std::string name;
+    std::string value;
+    std::string description;
+    /// What turns it on, where it is a switch that is off.
+    std::string onValue;
+};
+
 /// What a project offers to choose from, for the settings dialog.
 struct ProjectChoices {
     std::vector<std::string> targets;
     std::vector<std::string> presets;
+    std::vector<ProjectOption> options;
+    /// Only a run of the project's recipes would show all its compiles, and the user has yet to be asked.
+    bool wantsBuild = false;
+
+    void operator+=(const ProjectChoices& more);
+};
+
+/// How much of a build was seen. `Snapshot::unread` has the sources that lack a map, each with the cause.
+struct Coverage {
+    /// The CUDA sources that the build is known to compile; 0 where the input is no build.
+    std::size_t sources = 0;
+    std::size_t mapped = 0;
+    /// The project's .cu files that this build does not compile.
+    std::vector<std::string> notBuilt;
+
+    void operator+=(const Coverage& more);
 };
 
 struct AppliedProbe;
@@ -58,12 +97,14 @@ struct Snapshot {
     /// "CUDA 13.0 in /usr/local/cuda"; empty where none was used.
     std::string toolkit;
     ProjectChoices choices;
+    Coverage coverage;
     /// Absolute paths of the files and folders whose change makes this snapshot stale. Some may not exist yet.
     std::vector<std::string> dependencies;
     /// What a real GPU says of it; null with no probe. See probe.h.
     std::shared_ptr<const AppliedProbe> probe;
 
-    bool isPartlyUnread() const { return std::ranges::any_of(unread, &Unread::isLoss); }
+    /// Nothing was left out or guessed. Only then may anything say that it fits.
+    bool isComplete() const { return std::ranges::none_of(unread, &Unread::isLoss); }
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

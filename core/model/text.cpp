@@ -35,6 +35,16 @@ std::string listed(const std::vector<std::string>& items)
     return text;
 }
 
+std::string listedBriefly(std::vector<std::string> items)
+{
+    constexpr std::size_t named = 3;
+    if (const std::size_t count = items.size(); count > named + 1) {
+        items.resize(named);
+        items.push_back(grouped(count - named) + " more");
+    }
+    return listed(items);
+}
+
 std::string shellQuoted(std::string_view word)
 {
     const auto plain = [](unsigned char c) {
@@ -59,6 +69,11 @@ std::string_view trimmed(std::string_view text)
     if (first == std::string_view::npos)
         return {};
     return text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words)
+{
+    return std::ranges::find(words, word) != words.end();
 }
 
 bool contains(std::string_view text, std::string_view part)

@@ -14,11 +14,14 @@ std::string bytesText(Bytes size);
 std::string counted(std::uint64_t count, std::string_view singular);
 /// "a", "a and b", "a, b and c".
 std::string listed(const std::vector<std::string>& items);
+/// The same for a few, and "a, b, c and 12 more" for many.
+std::string listedBriefly(std::vector<std::string> items);
 
 /// One word for a POSIX shell.
 std::string shellQuoted(std::string_view word);
 
 std::string_view trimmed(std::string_view text);
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words);
 bool contains(std::string_view text, std::string_view part);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 /// The pieces between runs of `separators`.

@@ -1,25 +1,26 @@
 #include "core/pipeline/analyze.h"
 
+#include "core/build/build_system.h"
+#include "core/build/file_kinds.h"
+#include "core/build/selection.h"
+#include "core/build/watched_command.h"
+#include "core/compiler/text_file.h"
+#include "core/compiler/toolkit.h"
+#include "core/compiler/write_fence.h"
 #include "core/model/input_error.h"
 #include "core/model/text.h"
 #include "core/pipeline/inputs.h"
 #include "core/pipeline/project_input.h"
 #include "core/pipeline/report_input.h"
 #include "core/pipeline/text_input.h"
-#include "core/project/text_file.h"
-#include "core/toolchain/build_system.h"
-#include "core/toolchain/toolkit.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 namespace cuatlas {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* askedLinkName = "device link";
 
@@ -79,12 +80,6 @@ public:
             attempt(pasted.name, [&] { return mapText(m_job, pasted.name, {}, decodedText(pasted.text)); });
         merge(m_snapshot, mapBinaries(m_job, binaries));
         mapLooseFiles(inputs);
-        for (const Input& input : inputs)
-            if (input.kind == Input::Kind::Source || (input.kind == Input::Kind::Folder && !m_snapshot.unread.empty()))
-                if (const std::string project = enclosingProject(input.file.path); !project.empty())
-                    m_snapshot.notes.push_back(fmt::format(
-                        "{} is mapped without the flags of the project that it is in. To use them, open {}.",
-                        input.file.name, project));
         return std::move(m_snapshot);
     }
 
@@ -107,40 +102,38 @@ private:
             return mapReportFile(m_job, file);
         if (input.kind == Input::Kind::Text)
             return mapText(m_job, file.name, file.path, readTextFile(file.path));
+        if (m_job.request.built)
+            return mapBuild(m_job.request.built->project(), file.name);
         m_job.announce({"Reading the project in " + file.name});
-        const BuildContext context{m_job.request.settings, m_job.cache, m_job.stop, m_snapshot.commands};
         if (input.kind == Input::Kind::CompileCommands)
-            return mapBuild(loadCompileCommands(context, file.path), file.name);
-
-        const FolderSurvey survey = surveyFolder(file.path);
-        if (survey.kind == FolderSurvey::Kind::BuiltFiles)
-            return mapBuiltFiles(file, "it holds no CUDA sources and no binaries with device code");
-        for (const std::string& source : survey.sources)
-            m_snapshot.dependencies.push_back(fs::path(source).parent_path());
+            return mapBuild(loadProject(buildContext(true), surveyOfDatabase(file.path)), file.name);
         try {
-            const bool loose = survey.kind == FolderSurvey::Kind::LooseSources;
-            Project project =
-                loose ? projectFromSources(survey.sources, file.path) : loadProject(context, file.path, survey);
-            if (project.units.empty() && project.unread.empty() && !survey.sources.empty()) {
-                project = projectFromSources(survey.sources, file.path);
-                project.notes.emplace_back(
-                    "The build runs nvcc on no file, so each .cu file is compiled with default flags.");
-            }
-            if (loose && !survey.innerProject.empty())
-                project.notes.push_back(
-                    fmt::format("This folder has no build files, so each .cu file is compiled with default flags. "
-                                "To use a project's own, open its folder, such as {}.",
-                                survey.innerProject));
-            return mapBuild(std::move(project), file.name);
+            if (std::optional<Project> project = projectOfFolder(buildContext(), file.path))
+                return mapBuild(std::move(*project), file.name);
         } catch (const InputError& error) {
             m_snapshot.unread.push_back({file.name, error.what()});
             return mapBuiltFiles(file, {});
         }
+        return mapBuiltFiles(file, "it holds no CUDA sources and no binaries with device code");
+    }
+
+    BuildContext buildContext(bool ignoreRecording = false)
+    {
+        BuildContext context{m_job.request.settings, m_job.cache, m_job.stop, m_snapshot.commands,
+                             [this](const std::string& sentence) {
+                                 if (m_job.observer.notice)
+                                     m_job.observer.notice(sentence);
+                                 m_job.announce({sentence});
+                             }};
+        context.settings.ignoreRecording |= ignoreRecording;
+        return context;
     }
 
     Snapshot mapBuiltFiles(const InputFile& folder, const std::string& whyNone)
     {
-        Snapshot snapshot = mapBinaries(m_job, binariesUnder(folder.path));
+        const std::vector<InputFile> files = binariesUnder(folder.path);
+        m_found.insert(m_found.end(), files.begin(), files.end());
+        Snapshot snapshot = mapBinaries(m_job, files);
         if (snapshot.modules.empty() && snapshot.unread.empty() && !whyNone.empty())
             throw InputError(whyNone);
         return snapshot;
@@ -148,6 +141,9 @@ private:
 
     Snapshot mapBuild(Project project, const std::string& name, const std::vector<Arch>& builtArchs = {})
     {
+        // The question must not wait for a map of the part.
+        if (project.choices.wantsBuild)
+            return {.unread = project.unread, .choices = project.choices, .dependencies = project.dependencies};
         if (m_job.request.link && project.links.empty() && !project.units.empty())
             linkAllUnits(project, askedLinkName);
         if (m_job.request.alterProject)
@@ -161,7 +157,7 @@ private:
             };
         Snapshot snapshot = mapProject(m_job, std::move(project), builtArchs, early);
         if (snapshot.modules.empty() && snapshot.unread.empty())
-            snapshot.unread.push_back({name, noDeviceCode});
+            snapshot.unread.push_back(Unread::withoutDeviceCode(name));
         return snapshot;
     }
 
@@ -169,13 +165,16 @@ private:
     {
         return std::ranges::any_of(m_snapshot.unread, [&](const Unread& unread) {
             return unread.input == file.name && unread.cause == Unread::Cause::Unreadable &&
-                   unread.reason != noDeviceCode;
+                   unread.detail != Unread::Detail::NoDeviceCode;
         });
     }
 
     /// The sources that were named one by one, and their link with the relocatable objects if one is asked for.
-    void mapLooseFiles(const std::vector<Input>& inputs)
+    void mapLooseFiles(std::vector<Input> inputs)
     {
+        for (const InputFile& file : m_job.request.link ? m_found : std::vector<InputFile>())
+            if (isObjectFile(file.path))
+                inputs.push_back({Input::Kind::Binary, file});
         std::set<std::string_view> namedBinaries;
         for (const Input& input : inputs)
             if (input.kind == Input::Kind::Binary)
@@ -193,24 +192,41 @@ private:
         }
         const bool linksObjects = m_job.request.link || (m_job.request.linkObjects && objects.size() > 1);
 
+        std::vector<NamedFile> sources;
+        for (const Input& input : inputs)
+            if (input.kind == Input::Kind::Source)
+                sources.push_back({input.file.path, input.file.name});
         Project project;
+        if (!sources.empty())
+            attempt(sources.front().name, [&] {
+                project = projectOfSources(buildContext(), sources);
+                return Snapshot();
+            });
+        if (m_job.request.link) {
+            project.links.clear();
+            Words named;
+            std::ranges::transform(sources, std::back_inserter(named), &NamedFile::path);
+            keepSources(project, named);
+        }
+
         LinkGroup link{.name = askedLinkName};
         for (const Input& input : inputs) {
-            // An object with only host code still says which kernels are launched.
-            if (input.kind == Input::Kind::Binary && linksObjects && !objects.empty() && !isDamaged(input.file))
+            // An object with only host code still decides what nvlink drops.
+            if (input.kind == Input::Kind::Binary && linksObjects && !objects.empty() && !isDamaged(input.file)) {
                 link.inputs.push_back({.file = input.file.path});
-            if (input.kind != Input::Kind::Source)
-                continue;
-            CompileUnit unit =
-                projectFromSources({input.file.path}, fs::path(input.file.path).parent_path()).units.front();
-            unit.name = input.file.name;
-            if (m_job.request.link) {
-                unit.command.relocatable = true;
-                for (const Arch arch : archs)
-                    unit.command.targets.push_back({arch, arch});
-                link.inputs.push_back({project.units.size()});
+                std::erase_if(m_snapshot.unread, [&](const Unread& unread) {
+                    return unread.input == input.file.name && unread.detail == Unread::Detail::NoDeviceCode;
+                });
             }
-            project.units.push_back(std::move(unit));
+            const auto unit = std::ranges::find(project.units, input.file.path, &CompileUnit::path);
+            if (!m_job.request.link || unit == project.units.end())
+                continue;
+            unit->command.relocatable = true;
+            if (!archs.empty())
+                unit->command.targets.clear();
+            for (const Arch arch : archs)
+                unit->command.targets.push_back({arch, arch});
+            link.inputs.push_back({std::size_t(unit - project.units.begin())});
         }
         if (!link.inputs.empty())
             project.links.push_back(std::move(link));
@@ -219,12 +235,14 @@ private:
                 "These relocatable objects are each shown alone. If they are linked together "
                 "they share one bank: --link maps that, as does Link in the window's Settings.");
         const std::string name = project.units.empty() ? askedLinkName : project.units.front().name;
-        if (!project.units.empty() || !project.links.empty())
+        if (!project.units.empty() || !project.links.empty() || !project.unread.empty())
             attempt(name, [&] { return mapBuild(std::move(project), name, {archs.begin(), archs.end()}); });
     }
 
     Job m_job;
     Snapshot m_snapshot;
+    /// The binaries that were found in folders.
+    std::vector<InputFile> m_found;
     bool m_aloneInRequest = false;
 };
 
@@ -242,25 +260,24 @@ bool runsBuildScripts(const std::string& path)
     try {
         return std::ranges::any_of(classifyInputs({path}, ignored), [](const Input& input) {
             return input.kind == Input::Kind::CompileCommands ||
-                   (input.kind == Input::Kind::Folder && hasBuildScripts(input.file.path));
+                   ((input.kind == Input::Kind::Folder || input.kind == Input::Kind::Source) &&
+                    leadsToBuildScripts(input.file.path));
         });
     } catch (const InputError&) {
         return true;
     }
 }
 
+bool canFenceWrites()
+{
+    return WriteFence::isAvailable();
+}
+
 std::vector<InstalledToolkit> installedToolkits()
 {
     std::vector<InstalledToolkit> toolkits;
-    for (const std::string& nvcc : nvccCandidates()) {
-        try {
-            const Toolkit toolkit = describeToolkit(nvcc);
-            toolkits.push_back({toolkit.folder, releaseText(toolkit.version)});
-        } catch (const InputError&) {
-            continue;
-        }
-    }
-    keepFirstOfEach(toolkits, [](const InstalledToolkit& toolkit) { return fs::weakly_canonical(toolkit.folder); });
+    for (const Toolkit& toolkit : findAllToolkits())
+        toolkits.push_back({toolkit.folder, releaseText(toolkit.version)});
     return toolkits;
 }
 

@@ -15,6 +15,7 @@ struct PastedText {
 };
 
 struct Project;
+class WatchedCommand;
 
 struct Request {
     std::vector<std::string> paths;
@@ -35,6 +36,8 @@ struct Request {
     bool figuresOnly = false;
     /// May change a project's commands before they run: a trial points them at its patched copy.
     std::function<void(Project&)> alterProject;
+    /// A build of the user's that has ended. What it compiled is mapped instead of `paths`.
+    std::shared_ptr<const WatchedCommand> built;
 };
 
 struct Progress {
@@ -45,19 +48,24 @@ struct Progress {
     std::size_t total = 0;
 };
 
-/// Both are optional. They are called from worker threads, one call at a time.
+/// All are optional. They are called from worker threads, one call at a time.
 struct Observer {
     std::function<void(const Progress&)> progress;
     /// A snapshot that is whole for `Request::firstArch` and lacks the other architectures, which are still compiling.
     std::function<void(SnapshotPtr)> firstArchReady;
+    /// A sentence that the user should read before the map is done, such as that their recipes are about to run.
+    std::function<void(const std::string&)> notice;
 };
 
 /// Maps the inputs, and blocks until that is done. What cannot be mapped is listed in `Snapshot::unread`.
 /// Returns null only when `stop` was requested, and then leaves no process running.
 SnapshotPtr analyze(const Request& request, const Observer& observer = {}, const std::stop_token& stop = {});
 
-/// Whether analysing `path` runs commands that it holds: CMake, make or a compile_commands.json.
+/// Whether analysing `path` runs commands that it or its project holds: build files or a compile_commands.json.
 bool runsBuildScripts(const std::string& path);
+
+/// Whether this kernel can keep a build in our copy from writing elsewhere.
+bool canFenceWrites();
 
 /// A CUDA Toolkit on this machine.
 struct InstalledToolkit {

@@ -141,9 +141,9 @@ void explain(const Job& job, const InputFile& file, const DeviceCode& code, bool
     std::ranges::transform(archs, std::back_inserter(names), &Arch::name);
     const bool filtered = !job.request.settings.architectures.empty() && !archs.empty() &&
                           std::ranges::none_of(archs, [&](Arch arch) { return job.wants(arch); });
-    snapshot.unread.push_back({file.name, !filtered ? noDeviceCode
-                                                    : "no code for the architectures asked for" +
-                                                          (names.empty() ? "" : "; it has " + listed(names))});
+    snapshot.unread.push_back(!filtered ? Unread::withoutDeviceCode(file.name)
+                                        : Unread{file.name, "no code for the architectures asked for" +
+                                                                (names.empty() ? "" : "; it has " + listed(names))});
 }
 
 } // namespace
@@ -160,7 +160,7 @@ Snapshot mapBinaries(Job& job, const std::vector<InputFile>& files)
                 wheels[index] = char(isWheel(file.head(4)));
                 codes[index] = findDeviceCode(file, job.request.scan, job.stop);
             } catch (const InputError& error) {
-                codes[index].unread.push_back({{}, error.what()});
+                codes[index].unread.push_back(Unread::of({}, error));
             } catch (const std::bad_alloc&) {
                 codes[index].unread.push_back({{}, notEnoughMemory});
             }
@@ -185,9 +185,9 @@ Snapshot mapBinaries(Job& job, const std::vector<InputFile>& files)
         for (; task < tasks.size() && tasks[task].file == &files[index]; ++task)
             merge(part, std::move(parts[task]));
         // What was read before the change is a part of a file that is no more.
-        if (std::ranges::any_of(part.unread, [](const Unread& unread) { return unread.reason == changedWhileRead; })) {
+        if (std::ranges::count(part.unread, Unread::Detail::ChangedWhileRead, &Unread::detail) > 0) {
             part.modules.clear();
-            part.unread = {{files[index].name, changedWhileRead}};
+            part.unread = {Unread::of(files[index].name, ChangedWhileRead())};
         }
         if (part.unread.empty() || !part.modules.empty())
             explain(job, files[index], codes[index], !part.modules.empty(), part);

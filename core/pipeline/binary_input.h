@@ -4,7 +4,6 @@
 
 namespace cuatlas {
 
-constexpr const char* noDeviceCode = "no CUDA device code";
 constexpr const char* notEnoughMemory = "there is not enough memory to read it";
 
 struct InputFile {

@@ -1,14 +1,18 @@
 #include "core/pipeline/build_plan.h"
 
+#include "core/compiler/clang_steps.h"
+#include "core/compiler/toolkit_swap.h"
+#include "core/model/text.h"
+
 #include <algorithm>
 
 namespace cuatlas {
 namespace {
 
-void applyFlags(NvccCommand& command, const Words& flags)
+void applyFlags(CudaCommand& command, const Words& flags)
 {
     // An architecture among the extra flags replaces the project's own.
-    NvccCommand extra{.directory = command.directory};
+    CudaCommand extra{.isClang = command.isClang, .directory = command.directory};
     extra.read(flags);
     if (!extra.targets.empty() || !extra.archKeyword.empty())
         command.targets.clear();
@@ -19,32 +23,68 @@ void applyFlags(NvccCommand& command, const Words& flags)
     command.inputs = inputs;
 }
 
+/// clang's is the one that it is told of.
+std::string nvccOf(const CudaCommand& command)
+{
+    if (!command.isClang)
+        return command.compiler;
+    std::string nvcc;
+    for (const std::string& flag : command.flags)
+        if (flag.starts_with("--cuda-path="))
+            nvcc = resolvedPath(command.directory, std::string(after(flag, "=")) + "/bin/nvcc");
+    return nvcc;
+}
+
 } // namespace
 
 BuildPlan planBuild(Project project, const BuildSettings& settings)
 {
     BuildPlan plan{.project = std::move(project)};
     std::vector<CompileUnit>& units = plan.project.units;
+    std::map<std::string, Toolkit> toolkitOfNvcc;
+    for (CompileUnit& unit : units) {
+        const auto [entry, isNew] = toolkitOfNvcc.try_emplace(nvccOf(unit.command));
+        const Toolkit& toolkit = isNew ? entry->second = findToolkit(settings.toolkit, entry->first) : entry->second;
+        plan.toolkits.push_back(toolkit);
+        plan.compilers.push_back(unit.command.isClang ? describeClang(unit.command)
+                                                      : "nvcc " + releaseText(toolkit.version));
+        if (!settings.toolkit.empty())
+            swapToolkit(unit.command, toolkit);
+    }
     if (!units.empty())
-        plan.toolkit = findToolkit(settings.toolkit, units.front().command.compiler);
+        plan.toolkit = plan.toolkits.front();
     else if (!plan.project.links.empty())
         plan.toolkit = toolkitIfAny(settings.toolkit);
 
     std::set<Arch> built;
-    for (CompileUnit& unit : units) {
-        NvccCommand& command = unit.command;
+    for (std::size_t index = 0; index < units.size(); ++index) {
+        CudaCommand& command = units[index].command;
         applyFlags(command, settings.extraFlags);
         if (!command.archKeyword.empty() || (command.targets.empty() && settings.architectures.empty()))
-            std::ranges::copy(resolveArchKeyword(*plan.toolkit, command.archKeyword),
+            std::ranges::copy(command.isClang ? resolveClangArchitectures(command)
+                                              : resolveArchKeyword(plan.toolkits[index], command.archKeyword),
                               std::back_inserter(command.targets));
         if (command.archKeyword == "native")
-            plan.project.notes.push_back("nvcc takes -arch=native to mean " + command.targets.back().code.name() +
+            plan.project.notes.push_back("The architecture \"native\" is " + command.targets.back().code.name() +
                                          " on this machine. --arch chooses another.");
         for (const CodeTarget& target : command.targets)
             built.insert(target.code);
     }
-    for (LinkGroup& link : plan.project.links)
-        applyFlags(link.command, settings.extraFlags);
+    for (LinkGroup& link : plan.project.links) {
+        CudaCommand& command = link.command;
+        applyFlags(command, settings.extraFlags);
+        // A link that the user asked for has no command, and is for whatever its files have.
+        if (command.compiler.empty() || command.isClang || !plan.toolkit)
+            command.targets.clear();
+        else if (!command.archKeyword.empty() || command.targets.empty())
+            std::ranges::copy(resolveArchKeyword(*plan.toolkit, command.archKeyword),
+                              std::back_inserter(command.targets));
+        for (const Arch arch : command.targets.empty() ? std::vector<Arch>() : settings.architectures)
+            if (!built.contains(arch))
+                command.targets.push_back({arch, arch});
+        if (!settings.toolkit.empty() && plan.toolkit)
+            swapToolkit(command, *plan.toolkit);
+    }
 
     for (CompileUnit& unit : units) {
         // An architecture that the project has picks the files built for it. Any other is added to all of them.

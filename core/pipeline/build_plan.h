@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/build/project.h"
+#include "core/compiler/toolkit.h"
 #include "core/model/settings.h"
-#include "core/project/project.h"
-#include "core/toolchain/toolkit.h"
 
 #include <set>
 
@@ -11,9 +11,11 @@ namespace cuatlas {
 /// A project with the user's settings applied.
 struct BuildPlan {
     Project project;
-    /// Empty only where there is nothing to compile.
+    /// The first unit's. Empty only where there is nothing to compile.
     std::optional<Toolkit> toolkit;
-    /// For each unit, what to compile it for.
+    /// For each unit: its toolkit, its compiler as `Module::compiler` names it, and what to compile it for.
+    std::vector<Toolkit> toolkits;
+    std::vector<std::string> compilers;
     std::vector<std::vector<CodeTarget>> targets;
     std::set<Arch> architectures;
 };

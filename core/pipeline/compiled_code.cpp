@@ -1,6 +1,7 @@
 #include "core/pipeline/compiled_code.h"
 
 #include "core/binary/cubin.h"
+#include "core/compiler/clang_steps.h"
 #include "core/log/log.h"
 #include "core/model/text.h"
 #include "core/pipeline/tool_figures.h"
@@ -32,7 +33,7 @@ void placeRefusedKernels(Module& module, const std::string& directory)
     }
 }
 
-ObjectCode mapRefusedPtx(const StepContext& context, const NvccCommand& command, const Ptx& ptx,
+ObjectCode mapRefusedPtx(const StepContext& context, const CudaCommand& command, const Ptx& ptx,
                          const CompileMode& mode, StepResult& step)
 {
     ObjectCode predicted = predictModule(ptx, mode);
@@ -44,32 +45,35 @@ ObjectCode mapRefusedPtx(const StepContext& context, const NvccCommand& command,
 }
 
 /// From a run of ptxas, with or without the front end before it.
-CompiledCode mapStep(const StepContext& context, const NvccCommand& command, Arch arch, StepResult step)
+CompiledCode mapStep(const StepContext& context, const CudaCommand& command, Arch arch, StepResult step)
 {
-    const std::string output = step.commands.back().output;
-    const bool accepted = step.commands.back().exitCode == 0;
+    const CommandRecord last = step.commands.empty() ? CommandRecord() : step.commands.back();
+    const std::string& output = last.output;
+    const bool accepted = last.exitCode == 0;
     if (!accepted) {
         std::vector<Module> logged = readLog(output, arch);
         if (!namesALimit(logged))
             return {.step = std::move(step)};
         // The front end refuses too many parameters before it writes any PTX, so its words are all there is.
         if (step.file(made::ptx).empty()) {
-            placeRefusedKernels(logged.front(), command.directory);
+            placeRefusedKernels(logged.front(), command.realDirectory());
             logged.front().notes.emplace_back("nvcc stopped before it laid out anything else in this file.");
             return {ObjectCode{.module = std::move(logged.front())}, std::move(step)};
         }
     }
 
     const Ptx ptx = parsePtx(step.file(made::ptx));
-    const CompileMode mode{arch, context.toolkit.version, command.relocatable, command.debug || ptx.debug};
+    const CompileMode mode{arch, context.toolkit.version, command.relocatable && !command.extensible,
+                           command.debug || ptx.debug};
     ObjectCode code =
         accepted ? readCubin(step.file(made::cubin), arch).code : mapRefusedPtx(context, command, ptx, mode, step);
     Module& module = code.module;
     module.toolkit = mode.toolkit;
+    module.relocatable |= command.extensible;
     if (accepted)
         completeFromPtx(module, ptx);
     applyToolOutput(module, output);
-    addDeclarations(module, step.file(made::declarations), command.directory);
+    addDeclarations(module, step.file(made::declarations), command.realDirectory());
     module.debug = mode.debug;
     addParameterCopies(module, step.file(made::ptx));
     addDeclaredForms(module, ptx.symbols);
@@ -78,11 +82,28 @@ CompiledCode mapStep(const StepContext& context, const NvccCommand& command, Arc
     return {std::move(code), std::move(step)};
 }
 
+StepResult deviceCodeOf(const StepContext& context, const CudaCommand& command, const CodeTarget& target,
+                        std::optional<StepResult> kept)
+{
+    if (!kept)
+        return command.isClang ? compileWithClang(context, command, target)
+                               : compileDeviceCode(context, command, target);
+    // The build's ptxas refused it, or never ran. Its output was the user's alone, so it is asked again.
+    if (kept->file(made::cubin).empty()) {
+        StepResult assembled = assemblePtx(context, command, kept->file(made::ptx), target.code);
+        kept->files[made::cubin] = assembled.file(made::cubin);
+        kept->commands = std::move(assembled.commands);
+    }
+    return std::move(*kept);
+}
+
 } // namespace
 
-CompiledCode mapSource(const StepContext& context, const NvccCommand& command, const CodeTarget& target)
+CompiledCode mapSource(const StepContext& context, const CudaCommand& command, const CodeTarget& target,
+                       std::optional<StepResult> kept)
 {
-    CompiledCode compiled = mapStep(context, command, target.code, compileDeviceCode(context, command, target));
+    CompiledCode compiled =
+        mapStep(context, command, target.code, deviceCodeOf(context, command, target, std::move(kept)));
     if (compiled.linkable() && target.intermediate && !command.linkTimeOptimised) {
         compiled.code->module.basis = Basis::Predicted;
         compiled.code->module.notes.emplace_back("The build keeps only PTX for this architecture. The driver compiles "
@@ -91,7 +112,8 @@ CompiledCode mapSource(const StepContext& context, const NvccCommand& command, c
     return compiled;
 }
 
-CompiledCode mapPtx(const StepContext* context, NvccCommand command, const std::string& text, std::optional<Arch> arch)
+CompiledCode mapPtx(const StepContext* context, CudaCommand command, const std::string& text, std::optional<Arch> arch,
+                    const char* whyNoPtxas)
 {
     const Ptx ptx = parsePtx(text);
     command.relocatable |= needsDeviceLink(ptx);
@@ -113,8 +135,7 @@ CompiledCode mapPtx(const StepContext* context, NvccCommand command, const std::
             addReaders(module, ptx.symbols);
         module.notes.push_back(
             "Laid out from the PTX alone, so registers, stack and the compiler's banks are not known. " +
-            (context != nullptr ? "ptxas said: " + firstErrorIn(compiled.step.commands.back().output)
-                                : "With a CUDA Toolkit, ptxas would add them."));
+            (context != nullptr ? "ptxas said: " + firstErrorIn(compiled.step.commands.back().output) : whyNoPtxas));
     }
     compiled.code->module.basis = Basis::Predicted;
     return compiled;

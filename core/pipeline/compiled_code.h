@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/compiler/nvcc_steps.h"
 #include "core/ptx/variable_order.h"
-#include "core/toolchain/nvcc_steps.h"
 
 namespace cuatlas {
 
@@ -17,10 +17,14 @@ struct CompiledCode {
     bool linkable() const { return code && code->module.basis != Basis::Log; }
 };
 
-/// Both throw InputError. The module has no name yet.
-CompiledCode mapSource(const StepContext& context, const NvccCommand& command, const CodeTarget& target);
-/// Without a toolkit (`context` is null), it is all predicted and the kernels' registers are not known.
-CompiledCode mapPtx(const StepContext* context, NvccCommand command, const std::string& text, std::optional<Arch> arch);
+/// Both throw InputError. The module has no name yet. `kept` is what the user's own build has made of it already.
+CompiledCode mapSource(const StepContext& context, const CudaCommand& command, const CodeTarget& target,
+                       std::optional<StepResult> kept = {});
+constexpr const char* ptxasNeedsToolkit = "With a CUDA Toolkit, ptxas would add them.";
+/// Without ptxas (`context` is null), it is all predicted and the kernels' registers are not known. A note then ends
+/// with `whyNoPtxas`.
+CompiledCode mapPtx(const StepContext* context, CudaCommand command, const std::string& text, std::optional<Arch> arch,
+                    const char* whyNoPtxas = ptxasNeedsToolkit);
 
 /// The first line of a tool's output that reports an error.
 std::string firstErrorIn(std::string_view output);

@@ -1,7 +1,9 @@
 #include "core/pipeline/device_link.h"
 
+#include "core/binary/archive.h"
 #include "core/binary/cubin.h"
 #include "core/binary/host_object.h"
+#include "core/build/file_kinds.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/pipeline/link_objects.h"
@@ -21,10 +23,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Whether nvlink finds an object there that does not say what its host code uses. It then drops nothing at all.
+bool hasSilentObject(const FileSlice& file, const DeviceCode& code)
+{
+    const std::string head = file.head(sizeof(Elf64_Ehdr));
+    const auto telling =
+        std::size_t(std::ranges::count_if(code.units, [](const CodeUnit& unit) { return unit.host.has_value(); }));
+    if (isArchive(head))
+        return readArchive(file).size() > telling;
+    return telling == 0 && isElf(head) && readElfLayout(file).header.e_type == ET_REL;
+}
+
 class Link {
 public:
     Link(Job& job, const LinkGroup& group, Arch arch, const std::optional<Toolkit>& toolkit)
-        : m_job(job), m_group(group), m_arch(arch), m_toolkit(toolkit)
+        : m_job(job), m_group(group), m_arch(arch), m_toolkit(toolkit), m_hasSilentObject(group.hasWholeCode)
     {
     }
 
@@ -43,15 +56,21 @@ public:
     }
 
     /// An input that is not there is host code, or an archive of it, that the project has yet to build.
-    void addFile(const std::string& path)
+    void addFile(const std::string& path, const std::string& name = {})
     {
         m_part.dependencies.push_back(path);
         std::error_code ignored;
-        if (!fs::is_regular_file(path, ignored) || !m_seen.insert(fs::canonical(path, ignored)).second)
+        if (isCode(path) || !fs::is_regular_file(path, ignored)) {
+            m_hasSilentObject |= isCode(path) || isObjectFile(path) || path.ends_with(".a");
+            return;
+        }
+        if (!m_seen.insert(fs::canonical(path, ignored)).second)
             return;
         const FileSlice file(path);
         const DeviceCode code = findDeviceCode(file);
-        const auto& objects = m_read.emplace_back(readLinkObjects(code.units, m_arch, fs::path(path).filename()));
+        m_hasSilentObject |= fs::path(path).filename() != "libcudadevrt.a" && hasSilentObject(file, code);
+        const auto& objects = m_read.emplace_back(
+            readLinkObjects(code.units, m_arch, name.empty() ? fs::path(path).filename().string() : name));
         if (objects.empty())
             return;
         std::ranges::copy(pointersTo(objects), std::back_inserter(m_objects));
@@ -66,9 +85,14 @@ public:
         if (m_toolkit)
             std::ranges::copy(m_toolkit->libraryFolders, std::back_inserter(folders));
         const auto add = [&](const std::string& library) {
-            for (const std::string& folder : folders)
-                if (std::error_code ignored; fs::exists(fmt::format("{}/lib{}.a", folder, library), ignored))
+            std::error_code ignored;
+            for (const std::string& folder : folders) {
+                // nvlink takes a shared library first, and reads nothing of it.
+                if (fs::exists(fmt::format("{}/lib{}.so", folder, library), ignored))
+                    return;
+                if (fs::exists(fmt::format("{}/lib{}.a", folder, library), ignored))
                     return addFile(fmt::format("{}/lib{}.a", folder, library));
+            }
         };
         for (const std::string& library : m_group.command.libraries)
             if (library != "cudadevrt")
@@ -102,9 +126,9 @@ public:
 private:
     bool keepsEverything() const
     {
-        return m_group.command.debug || std::ranges::any_of(m_group.command.flags, [](const std::string& flag) {
-                   return contains(flag, "-ignore-host-info");
-               });
+        return m_hasSilentObject || m_group.command.debug ||
+               std::ranges::any_of(m_group.command.flags,
+                                   [](const std::string& flag) { return contains(flag, "-ignore-host-info"); });
     }
 
     bool callsDeviceRuntime() const
@@ -118,7 +142,10 @@ private:
 
     Module runNvlink(LinkOptions options)
     {
-        StepResult step = linkDeviceCode({*m_toolkit, m_job.cache, m_job.stop}, m_group.command, m_files, m_arch);
+        CudaCommand command = m_group.command;
+        if (m_hasSilentObject)
+            command.flags.emplace_back("-Xnvlink=--ignore-host-info");
+        StepResult step = linkDeviceCode({*m_toolkit, m_job.cache, m_job.stop}, command, m_files, m_arch);
         const CommandRecord& ran = m_part.commands.emplace_back(std::move(step.commands.back()));
         options.nvlinkCrashed = contains(ran.output, "Floating point exception");
         Module actual = ran.exitCode == 0 ? readCubin(step.file(made::cubin), m_arch).code.module : Module();
@@ -169,6 +196,7 @@ private:
     const LinkGroup& m_group;
     Arch m_arch;
     const std::optional<Toolkit>& m_toolkit;
+    bool m_hasSilentObject;
     std::vector<const ObjectCode*> m_objects;
     std::list<std::vector<ObjectCode>> m_read;
     std::vector<LinkFile> m_files;
@@ -186,7 +214,7 @@ Snapshot mapDeviceLink(Job& job, const LinkGroup& group, Arch arch, const std::o
         Link link(job, group, arch, toolkit);
         for (const LinkInput& input : group.inputs) {
             if (!input.unit)
-                link.addFile(input.file);
+                link.addFile(input.file, input.name);
             else if (const auto unit = compiled.find(*input.unit); unit != compiled.end())
                 link.addCompiled(*unit->second);
         }

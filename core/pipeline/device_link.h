@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/build/project.h"
 #include "core/pipeline/compiled_code.h"
 #include "core/pipeline/job.h"
-#include "core/project/project.h"
 
 namespace cuatlas {
 

@@ -78,18 +78,15 @@ public:
 
     Module mapPtxText(Snapshot& part)
     {
-        const NvccCommand command{.relocatable = contains(m_entry.options, "--compile-only")};
+        const CudaCommand command{.relocatable = contains(m_entry.options, "--compile-only")};
         const std::optional<Toolkit> toolkit =
             m_task.runsPtxas ? toolkitIfAny(m_job.request.settings.toolkit) : std::nullopt;
         const std::optional<StepContext> context =
             toolkit ? std::optional(StepContext{*toolkit, m_job.cache, m_job.stop}) : std::nullopt;
         CompiledCode compiled =
-            mapPtx(context ? &*context : nullptr, command, std::string(m_unpacker.unpack(m_entry)), m_entry.arch);
+            mapPtx(context ? &*context : nullptr, command, std::string(m_unpacker.unpack(m_entry)), m_entry.arch,
+                   m_task.runsPtxas ? ptxasNeedsToolkit : "ptxas is not run on each of a library's PTX texts.");
         part.commands = std::move(compiled.step.commands);
-        if (!m_task.runsPtxas)
-            compiled.code->module.notes.back() =
-                "Laid out from the PTX alone, so registers, stack and the compiler's banks "
-                "are not known. ptxas is not run on each of a library's PTX texts.";
         return std::move(compiled.code->module);
     }
 
@@ -202,7 +199,8 @@ Snapshot mapEntry(Job& job, const EntryTask& task, Unpacker& unpacker)
             part.modules.push_back(std::move(*module));
     } catch (const InputError& error) {
         if (reader.isDeviceCode())
-            part.unread.push_back({name, error.what(), scanned ? Unread::Cause::Skipped : Unread::Cause::Unreadable});
+            part.unread.push_back(
+                Unread::of(name, error, scanned ? Unread::Cause::Skipped : Unread::Cause::Unreadable));
     } catch (const std::bad_alloc&) {
         part.unread.push_back({name, notEnoughMemory});
     }

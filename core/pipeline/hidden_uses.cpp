@@ -1,9 +1,9 @@
 #include "core/pipeline/hidden_uses.h"
 
 #include "core/analysis/what_if.h"
+#include "core/compiler/cache.h"
 #include "core/model/text.h"
 #include "core/pipeline/source_text.h"
-#include "core/toolchain/cache.h"
 
 #include <algorithm>
 #include <map>

@@ -2,6 +2,8 @@
 
 #include "core/binary/device_code.h"
 #include "core/binary/wheel.h"
+#include "core/build/file_kinds.h"
+#include "core/model/text.h"
 #include "core/report/json_reader.h"
 
 #include <filesystem>
@@ -26,7 +28,7 @@ Input::Kind kindOf(const fs::path& path)
         throw InputError("the file is empty");
     if (const std::string head = file.head(headSize); isBinary(head) || isWheel(head))
         return Input::Kind::Binary;
-    if (path.extension() == ".cu")
+    if (path.extension() == ".cu" || isCxxSource(path))
         return Input::Kind::Source;
     if (looksLikeJsonReport(file.head(headSize)))
         return Input::Kind::Report;
@@ -47,7 +49,9 @@ std::vector<Input> classifyInputs(const std::vector<std::string>& paths, Snapsho
         if (const fs::path folder = fs::weakly_canonical(path.parent_path(), ignored); !folder.empty())
             path = folder / path.filename();
         // A build file stands for its project.
-        if ((path.filename() == "CMakeLists.txt" || path.filename() == "Makefile") && fs::exists(path, ignored))
+        if (isOneOf(path.filename().native(),
+                    {"CMakeLists.txt", "Makefile", "meson.build", "setup.py", "configure.ac"}) &&
+            fs::exists(path, ignored))
             path = path.parent_path();
         if (fs::is_directory(path, ignored))
             path = fs::canonical(path, ignored);

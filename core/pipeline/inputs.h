@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/build/folder.h"
 #include "core/pipeline/binary_input.h"
-#include "core/project/folder.h"
 
 namespace cuatlas {
 

@@ -72,8 +72,8 @@ void merge(Snapshot& whole, Snapshot part)
     moveToEnd(whole.commands, part.commands);
     moveToEnd(whole.notes, part.notes);
     moveToEnd(whole.dependencies, part.dependencies);
-    moveToEnd(whole.choices.targets, part.choices.targets);
-    moveToEnd(whole.choices.presets, part.choices.presets);
+    whole.choices += part.choices;
+    whole.coverage += part.coverage;
     if (whole.toolkit.empty())
         whole.toolkit = std::move(part.toolkit);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/compiler/cache.h"
 #include "core/pipeline/analyze.h"
-#include "core/toolchain/cache.h"
 
 namespace cuatlas {
 

@@ -1,11 +1,11 @@
 #include "core/pipeline/probe_runner.h"
 
+#include "core/compiler/process.h"
 #include "core/model/probe_rules.h"
 #include "core/model/text.h"
 #include "core/probe/job.h"
 #include "core/probe/probe_error.h"
 #include "core/probe/probe_file.h"
-#include "core/toolchain/process.h"
 
 #include <QFile>
 #include <fmt/core.h>

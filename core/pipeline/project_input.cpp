@@ -1,9 +1,14 @@
 #include "core/pipeline/project_input.h"
 
+#include "core/build/guess.h"
+#include "core/build/watched_command.h"
+#include "core/compiler/text_file.h"
 #include "core/model/input_error.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
+#include "core/pipeline/binary_input.h"
 #include "core/pipeline/build_plan.h"
+#include "core/pipeline/compile_failure.h"
 #include "core/pipeline/device_link.h"
 #include "core/pipeline/hidden_uses.h"
 
@@ -23,16 +28,43 @@ struct Task {
     CompiledCode result;
     /// What stopped it, other than the compiler.
     std::string fault;
+    bool hasRun = false;
 };
 
-std::string whyNotCompiled(const CodeTarget& target, const std::string& output)
+/// Throws InputError.
+void requireCompilable(const CompileUnit& unit)
 {
-    if (contains(output, "Unsupported gpu architecture"))
-        return fmt::format("this toolkit cannot compile for {}; choose another toolkit or architecture",
-                           target.code.name());
-    const char* hint =
-        contains(output, "No such file") ? ". If the build generates that file, build the project once" : "";
-    return "it does not compile: " + firstErrorIn(output) + hint;
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    if (!fs::exists(unit.path, ignored))
+        throw InputError(
+            "the file does not exist. If only a build makes it, put `cuatlas build --` before your build command");
+    if (!fs::is_regular_file(unit.path, ignored))
+        throw InputError("not a regular file");
+    if (fs::file_size(unit.path, ignored) > largestText)
+        throw InputError(textTooLarge);
+    if (!fs::is_directory(unit.command.directory, ignored))
+        throw InputError("its command runs in " + unit.command.directory + ", which does not exist");
+}
+
+/// Of a file that a compile looked for in vain, the first name that is not there, since there are thousands of them.
+Words watchedOf(const std::set<std::string>& dependencies)
+{
+    std::set<std::string> watched;
+    for (std::filesystem::path path : dependencies) {
+        for (std::error_code ignored;
+             path.has_relative_path() && !std::filesystem::exists(path.parent_path(), ignored);)
+            path = path.parent_path();
+        if (path.has_relative_path() && !isSystemPath(path.string() + "/"))
+            watched.insert(path);
+    }
+    return {watched.begin(), watched.end()};
+}
+
+std::optional<Arch> newestArchOf(const CudaCommand& command)
+{
+    return command.targets.empty() ? std::nullopt
+                                   : std::optional(std::ranges::max(command.targets, {}, &CodeTarget::code).code);
 }
 
 class ProjectRun {
@@ -63,7 +95,7 @@ public:
     {
         std::vector<Task*> due;
         for (Task& task : m_tasks)
-            if (isFor(task, only) && task.result.step.commands.empty() && task.fault.empty())
+            if (isFor(task, only) && !task.hasRun)
                 due.push_back(&task);
         m_job.inParallel(
             due.size(), [&](std::size_t index) { return stepName(*due[index]); },
@@ -74,9 +106,21 @@ public:
     Snapshot snapshot(std::optional<Arch> only, const std::vector<Arch>& builtArchs)
     {
         Snapshot snapshot = link(only, builtArchs);
-        for (const Task& task : m_tasks)
-            if (isFor(task, only))
-                addOutcome(task, snapshot);
+        CompileFailures failures(m_project);
+        std::set<std::string> dependencies;
+        std::map<std::string, bool> isMapped;
+        for (const Task& task : m_tasks) {
+            if (!isFor(task, only))
+                continue;
+            addOutcome(task, failures, snapshot);
+            dependencies.insert(task.result.step.dependencies.begin(), task.result.step.dependencies.end());
+            if (task.target)
+                isMapped.try_emplace(m_project.units[task.unit].path, true).first->second &=
+                    task.result.code.has_value();
+        }
+        snapshot.dependencies = snapshot.dependencies + watchedOf(dependencies);
+        snapshot.coverage = {isMapped.size(), std::size_t(std::ranges::count_if(
+                                                  isMapped, [](const auto& source) { return source.second; }))};
         if (m_someUnlinked)
             snapshot.notes.emplace_back("No device link was found for some relocatable files, so each is shown alone. "
                                         "If they are linked together they share one bank: --link maps that, as does "
@@ -97,28 +141,38 @@ private:
                            : "Reading the host code of " + name;
     }
 
+    /// What the user's own build has done of it.
+    std::optional<StepResult> keptFor(const Task& task) const
+    {
+        if (!m_job.request.built)
+            return std::nullopt;
+        const KeptSteps steps = m_job.request.built->keptSteps();
+        const CudaCommand& command = m_project.units[task.unit].command;
+        return task.target                             ? steps.deviceCode(command, *task.target)
+               : m_optimisedAtLink.contains(task.unit) ? steps.linkTimeObject(command)
+                                                       : steps.hostScan(command);
+    }
+
     void run(Task& task) const
     {
         const CompileUnit& unit = m_project.units[task.unit];
-        const StepContext context{*m_plan.toolkit, m_job.cache, m_job.stop};
+        const CudaCommand& command = unit.command;
+        const StepContext context{m_plan.toolkits[task.unit], m_job.cache, m_job.stop};
+        const std::optional<StepResult> kept = keptFor(task);
+        task.hasRun = true;
         try {
-            if (std::error_code ignored; !std::filesystem::exists(unit.path, ignored))
-                throw InputError(contains(unit.name, "$")
-                                     ? "a shell loop in the build names this file, and such loops are not followed; "
-                                       "open the sources themselves"
-                                     : "the file does not exist. If the build generates it, build the project once");
-            if (std::error_code ignored; !std::filesystem::is_regular_file(unit.path, ignored))
-                throw InputError("not a regular file");
-            if (std::error_code ignored; std::filesystem::file_size(unit.path, ignored) > largestText)
-                throw InputError(textTooLarge);
-            if (std::error_code ignored; !std::filesystem::is_directory(unit.command.directory, ignored))
-                throw InputError("its command runs in " + unit.command.directory + ", which does not exist");
-            if (task.target)
-                task.result = mapSource(context, unit.command, *task.target);
+            if (!kept)
+                requireCompilable(unit);
+            if (task.target && unit.path.ends_with(".ptx"))
+                task.result = mapPtx(&context, command, readTextFile(unit.path), task.target->code);
+            else if (task.target)
+                task.result = mapSource(context, command, *task.target, kept);
+            else if (kept)
+                task.result.step = *kept;
             else if (m_optimisedAtLink.contains(task.unit))
-                task.result.step = compileForLinkTimeOptimisation(context, unit.command);
-            else
-                task.result.step = scanHostCode(context, unit.command);
+                task.result.step = compileForLinkTimeOptimisation(context, command);
+            else if (!command.isClang && !unit.path.ends_with(".ptx"))
+                task.result.step = scanHostCode(context, command);
         } catch (const InputError& error) {
             task.fault = error.what();
         }
@@ -126,6 +180,10 @@ private:
             return;
         Module& module = task.result.code->module;
         module.name = unit.name;
+        const std::vector<CodeTarget>& all = m_plan.targets[task.unit];
+        if (std::ranges::find(all, task.target->code, &CodeTarget::code)->source != task.target->source)
+            module.name += fmt::format(" [compute_{}]", task.target->source.name().substr(3));
+        module.compiler = m_plan.compilers[task.unit];
         module.input = unit.path;
         if (m_job.request.keepCubins && !task.result.step.file(made::cubin).empty())
             module.cubin = std::make_shared<const std::string>(task.result.step.file(made::cubin));
@@ -163,7 +221,7 @@ private:
             for (const LinkInput& input : group.inputs)
                 for (const Task* task : input.unit ? compilesOf[*input.unit] : std::vector<const Task*>())
                     byArch[task->target->code].emplace(task->unit, &task->result);
-            if (m_project.units.empty())
+            if (std::ranges::none_of(group.inputs, [](const LinkInput& input) { return input.unit.has_value(); }))
                 for (const Arch arch : builtArchs)
                     byArch[arch];
             for (auto& [arch, units] : byArch)
@@ -177,8 +235,15 @@ private:
                 const auto& [group, arch, units] = links[index];
                 const auto broken =
                     std::ranges::find_if(units, [](const auto& unit) { return !unit.second->linkable(); });
-                if (broken == units.end())
-                    parts[index] = mapDeviceLink(m_job, *group, arch, m_plan.toolkit, units);
+                if (const auto newest = newestArchOf(group->command); newest && newest->number < arch.number)
+                    parts[index].notes.push_back(
+                        fmt::format("The device link of {} is for {}, so it leaves out the code for {}. Give it the "
+                                    "same -gencode as the compiles.",
+                                    group->name, newest->name(), arch.name()));
+                else if (broken == units.end())
+                    parts[index] =
+                        mapDeviceLink(m_job, *group, arch,
+                                      units.empty() ? m_plan.toolkit : m_plan.toolkits[units.begin()->first], units);
                 else
                     parts[index].notes.push_back(
                         fmt::format("The device link of {} has no map while {} does not compile.", group->name,
@@ -190,16 +255,11 @@ private:
         return snapshot;
     }
 
-    void addOutcome(const Task& task, Snapshot& snapshot) const
+    void addOutcome(const Task& task, CompileFailures& failures, Snapshot& snapshot) const
     {
         const CompileUnit& unit = m_project.units[task.unit];
         const StepResult& step = task.result.step;
         std::ranges::copy(step.commands, std::back_inserter(snapshot.commands));
-        std::ranges::copy_if(step.dependencies, std::back_inserter(snapshot.dependencies),
-                             [&](const std::string& path) {
-                                 return !path.starts_with("/usr/include/") && !path.starts_with("/usr/lib/") &&
-                                        !contains(path, "-linux/include/");
-                             });
         snapshot.dependencies.push_back(unit.path);
         if (!task.target)
             return;
@@ -217,7 +277,10 @@ private:
             snapshot.dependencies.push_back(resolvedPath(unit.command.directory, folder));
         snapshot.dependencies.push_back(std::filesystem::path(unit.path).parent_path());
         const std::string output = step.commands.empty() ? "" : step.commands.back().output;
-        snapshot.unread.push_back({unit.name, !task.fault.empty() ? task.fault : whyNotCompiled(*task.target, output),
+        snapshot.unread.push_back({unit.name,
+                                   !task.fault.empty()
+                                       ? task.fault
+                                       : failures.reasonFor(unit, m_plan.toolkits[task.unit], *task.target, output),
                                    Unread::Cause::BuildFailed, output});
     }
 
@@ -229,21 +292,46 @@ private:
     bool m_someUnlinked = false;
 };
 
+/// A file that a source includes is compiled after all.
+void nameSourcesNotBuilt(Snapshot& snapshot, const Project& project)
+{
+    const std::set<std::string> read(snapshot.dependencies.begin(), snapshot.dependencies.end());
+    const std::set<std::string> ofScripts(project.dependencies.begin(), project.dependencies.end());
+    std::erase_if(snapshot.coverage.notBuilt, [&](const std::string& name) {
+        const std::string path = resolvedPath(project.root, name);
+        return read.contains(path) && !ofScripts.contains(path);
+    });
+    if (snapshot.coverage.notBuilt.empty())
+        return;
+    const std::string switches = switchesForCuda(project.choices.options);
+    snapshot.notes.insert(snapshot.notes.begin(),
+                          fmt::format("This build does not compile {}.{}", listedBriefly(snapshot.coverage.notBuilt),
+                                      switches.empty() ? "" : " It may with " + switches + "."));
+}
+
 } // namespace
 
-Snapshot mapProject(Job& job, Project project, const std::vector<Arch>& builtArchs,
-                    const std::function<void(Snapshot)>& early)
+Snapshot mapProject(Job& job, Project project, std::vector<Arch> builtArchs, const std::function<void(Snapshot)>& early)
 {
+    std::vector<InputFile> files;
+    for (const NamedFile& file : project.built)
+        files.push_back({file.path, file.name, true});
+    const Snapshot built = mapBinaries(job, files);
+    std::ranges::copy(architecturesOf(built), std::back_inserter(builtArchs));
+
     const BuildPlan plan = planBuild(std::move(project), job.request.settings);
     const auto withProjectFacts = [&](Snapshot compiled) {
         Snapshot snapshot{.unread = plan.project.unread,
                           .notes = plan.project.notes,
                           .choices = plan.project.choices,
+                          .coverage = plan.project.coverage,
                           .dependencies = plan.project.dependencies};
         if (plan.toolkit)
             snapshot.toolkit = fmt::format("CUDA {} in {}", releaseText(plan.toolkit->version), plan.toolkit->folder);
         merge(snapshot, std::move(compiled));
         markHiddenUses(snapshot, job.request.paths);
+        merge(snapshot, built);
+        nameSourcesNotBuilt(snapshot, plan.project);
         return snapshot;
     };
 

@@ -1,6 +1,6 @@
 #include "core/pipeline/shutdown.h"
 
-#include "core/toolchain/process.h"
+#include "core/compiler/process.h"
 
 namespace cuatlas {
 

@@ -1,12 +1,12 @@
 #include "core/pipeline/source_patch.h"
 
 #include "core/analysis/what_if.h"
+#include "core/compiler/cache.h"
 #include "core/model/input_error.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/pipeline/source_text.h"
 #include "core/pipeline/unified_diff.h"
-#include "core/toolchain/cache.h"
 
 #include <fmt/core.h>
 

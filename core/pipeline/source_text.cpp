@@ -1,8 +1,8 @@
 #include "core/pipeline/source_text.h"
 
+#include "core/build/folder.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
-#include "core/project/folder.h"
 
 #include <algorithm>
 #include <cctype>

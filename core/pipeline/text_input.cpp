@@ -16,7 +16,7 @@ namespace {
 Snapshot mapPtxText(Job& job, const std::string& text)
 {
     const BuildSettings& settings = job.request.settings;
-    NvccCommand command;
+    CudaCommand command;
     command.read(settings.extraFlags);
     std::vector<std::optional<Arch>> archs(settings.architectures.begin(), settings.architectures.end());
     if (archs.empty())

@@ -1,15 +1,15 @@
 #include "core/pipeline/trial.h"
 
 #include "core/analysis/verdict.h"
+#include "core/build/mirror.h"
+#include "core/build/project.h"
+#include "core/compiler/cache.h"
 #include "core/model/input_error.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/pipeline/source_patch.h"
 #include "core/pipeline/source_text.h"
-#include "core/project/project.h"
-#include "core/toolchain/cache.h"
-#include "core/toolchain/mirror.h"
 
 #include <fmt/core.h>
 
@@ -34,7 +34,7 @@ void copySources(const std::vector<std::string>& sources, const Files& patched, 
 }
 
 /// Paths of which there is no copy, such as the toolkit's, stay as they are.
-void redirect(NvccCommand& command, const std::string& home)
+void redirect(CudaCommand& command, const std::string& home)
 {
     std::error_code ignored;
     fs::create_directories(home + fs::path(command.directory).lexically_normal().string(), ignored);
@@ -61,9 +61,15 @@ void redirect(Project& project, const Files& patched, const std::string& home)
     const bool onlyUnits = std::ranges::all_of(patched, [&](const auto& file) {
         return std::ranges::count(project.units, file.first, &CompileUnit::path) > 0;
     });
-    for (CompileUnit& unit : project.units)
-        if (!onlyUnits || patched.contains(unit.path))
+    for (CompileUnit& unit : project.units) {
+        if (onlyUnits && !patched.contains(unit.path))
+            continue;
+        // It finds generated files only from where its source really lies.
+        if (Words& overlays = unit.command.overlays; !overlays.empty())
+            overlays.insert(overlays.begin(), home);
+        else
             redirect(unit.command, home);
+    }
 }
 
 SourcePatch patchFor(const Request& request, const Snapshot& snapshot, const Finding& finding, Trial& trial)
@@ -153,7 +159,8 @@ void run(Request& request, const Snapshot& snapshot, const Finding& finding, con
 {
     if (finding.remedy == Remedy::None)
         throw InputError("this cure takes a person to make");
-    if (snapshot.toolkit.empty() || snapshot.commands.empty())
+    request.built = nullptr;
+    if (snapshot.toolkit.empty() || snapshot.coverage.sources + snapshot.commands.size() == 0)
         throw InputError("it needs the sources. Open the project or its .cu file");
     const auto scratch = Cache::scratchFolder();
     const std::string home = scratch->path().toStdString();

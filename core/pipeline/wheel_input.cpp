@@ -90,9 +90,9 @@ Snapshot mapWheel(Job& job, const InputFile& wheel)
         snapshot = {.unread = {{wheel.name, error.what()}}};
     }
     if (snapshot.modules.empty() && snapshot.unread.empty() && !wheel.found)
-        snapshot.unread.push_back({wheel.name, job.request.settings.architectures.empty()
-                                                   ? noDeviceCode
-                                                   : "no code for the architectures asked for"});
+        snapshot.unread.push_back(job.request.settings.architectures.empty()
+                                      ? Unread::withoutDeviceCode(wheel.name)
+                                      : Unread{wheel.name, "no code for the architectures asked for"});
     snapshot.dependencies = {wheel.path};
     return snapshot;
 }

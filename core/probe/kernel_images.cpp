@@ -1,13 +1,10 @@
 #include "core/probe/kernel_images.h"
 
-#ifdef CUATLAS_KERNEL_DIR
-#define CUATLAS_EMBED(symbol, file)                                                                                    \
-    asm(".pushsection .rodata\n.balign 16\n" #symbol ":\n.incbin \"" CUATLAS_KERNEL_DIR "/" file "\"\n" #symbol        \
-        "End:\n.popsection");                                                                                          \
-    extern "C" [[gnu::visibility("hidden")]] const char(symbol)[], symbol##End[]
+#include "core/model/embed.h"
 
-CUATLAS_EMBED(cuatlasFatbin, "kernels.fatbin");
-CUATLAS_EMBED(cuatlasPtx, "kernels.ptx");
+#ifdef CUATLAS_KERNEL_DIR
+CUATLAS_EMBED(cuatlasFatbin, CUATLAS_KERNEL_DIR "/kernels.fatbin");
+CUATLAS_EMBED(cuatlasPtx, CUATLAS_KERNEL_DIR "/kernels.ptx");
 #endif
 
 namespace cuatlas {

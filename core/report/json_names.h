@@ -54,6 +54,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Severity,
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Unread::Cause, {{Unread::Cause::Unreadable, "unreadable"},
                                              {Unread::Cause::Skipped, "skipped"},
-                                             {Unread::Cause::BuildFailed, "build_failed"}})
+                                             {Unread::Cause::BuildFailed, "build_failed"},
+                                             {Unread::Cause::NotSeen, "not_seen"},
+                                             {Unread::Cause::GuessedFlags, "guessed_flags"}})
 
 } // namespace cuatlas

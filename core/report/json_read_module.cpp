@@ -2,6 +2,7 @@
 #include "core/model/symbols.h"
 #include "core/model/text.h"
 #include "core/report/json_fields.h"
+#include "core/report/json_migration.h"
 #include "core/report/json_names.h"
 
 #include <algorithm>
@@ -29,6 +30,8 @@ Allocation allocationFrom(const Fields& fields)
     const bool isDeclared = allocation.kind == AllocationKind::Variable || allocation.kind == AllocationKind::Parameter;
     allocation.origin = fields.get("origin", isDeclared ? Origin::User : Origin::Toolchain);
     Provenance provenance{.description = fields.get<std::string>("description"),
+                          .spareOf = fields.get<std::string>("spare_of"),
+                          .addressOf = fields.get<std::string>("address_of"),
                           .file = fields.get<std::string>("file"),
                           .line = fields.get<int>("line"),
                           .type = fields.get<std::string>("type"),
@@ -37,6 +40,7 @@ Allocation allocationFrom(const Fields& fields)
                           .hostTakesAddress = fields.get<bool>("host_takes_address"),
                           .namedInSkippedCode = fields.get<bool>("named_in_skipped_code"),
                           .contents = parseNumber(fields.get<std::string>("contents")).value_or(0)};
+    recoverFromDescription(provenance);
     if (fields.find("read_by") != nullptr)
         provenance.readBy = fields.list<std::string>("read_by");
     if (provenance != Provenance())
@@ -167,6 +171,7 @@ Module moduleFrom(const Fields& fields)
                module.partial = fields.get<bool>("partial");
                module.debug = fields.get<bool>("debug");
                module.whatIf = fields.get<bool>("what_if");
+               module.compiler = fields.get<std::string>("compiler");
                module.foundByScan = fields.get<bool>("found_by_scan");
                module.toolkit = parseRelease(fields.get<std::string>("toolkit"));
                module.linkedFrom = fields.list<std::string>("linked_from");

@@ -2,6 +2,7 @@
 #include "core/probe/probe_error.h"
 #include "core/probe/probe_json.h"
 #include "core/report/json_fields.h"
+#include "core/report/json_migration.h"
 
 #include <algorithm>
 
@@ -37,12 +38,12 @@ Disagreement disagreementFrom(const Fields& fields, const Module& module)
     return disagreement;
 }
 
-/// How many symbols the driver was asked about: 4 for "3 of 4 variables".
-std::size_t askedIn(const std::string& message, std::string_view noun)
+SavedConfirmation savedConfirmationFrom(const Fields& fields)
 {
-    const std::string_view head = std::string_view(message).substr(0, message.find(noun));
-    const std::vector<std::string_view> words = split(head, " ");
-    return words.empty() ? 0 : parseNumber(replaced(std::string(words.back()), ",", "")).value_or(0);
+    if (fields.find("seen") == nullptr)
+        return recoverFromMessage(fields.need<std::string>("message"), !fields.items("disagreements").empty());
+    return {fields.need<bool>("seen"), fields.get<bool>("other_build"), fields.get<bool>("loaded"),
+            fields.get<Bytes>("asked_variables"), fields.get<Bytes>("asked_kernels")};
 }
 
 /// Those that the report names, and then as many of the module's others as make up the number.
@@ -59,26 +60,26 @@ void fillAsked(auto& asked, const std::set<std::string>& confirmed, const std::v
 DriverModule driverModuleFrom(const Fields& fields, const Module& module, const Confirmation& confirmation,
                               const std::map<ModuleKey, LoadStatus>& refused)
 {
-    const auto message = fields.need<std::string>("message");
+    const SavedConfirmation saved = savedConfirmationFrom(fields);
     DriverModule driver{.name = module.name,
                         .arch = *module.arch,
                         .status = LoadStatus::Loaded,
                         .loadBytes = fields.maybe<Bytes>("load_bytes"),
                         .stackBytes = fields.maybe<Bytes>("stack_bytes"),
                         .stackMeasured = fields.get<bool>("stack_measured")};
-    if (!message.starts_with("Confirmed") && confirmation.disagreements.empty()) {
+    if (!saved.loaded) {
         const auto refusal = refused.find({module.name, module.arch});
         driver.status = refusal != refused.end() ? refusal->second : LoadStatus::OtherArchitecture;
-        driver.problem = message;
+        driver.problem = fields.need<std::string>("message");
         return driver;
     }
     std::vector<std::string> symbols;
     for (const Region& region : module.regions)
         std::ranges::transform(region.allocations, std::back_inserter(symbols), &Allocation::symbol);
-    fillAsked(driver.variables, confirmation.variables, symbols, askedIn(message, " variable"));
+    fillAsked(driver.variables, confirmation.variables, symbols, saved.askedVariables);
     symbols.clear();
     std::ranges::transform(module.kernels, std::back_inserter(symbols), &Function::symbol);
-    fillAsked(driver.kernels, confirmation.kernels, symbols, askedIn(message, " kernel"));
+    fillAsked(driver.kernels, confirmation.kernels, symbols, saved.askedKernels);
     return driver;
 }
 
@@ -132,8 +133,8 @@ try {
         if (found == words.end())
             continue;
         const Fields word(*found->second);
-        if (const auto message = word.need<std::string>("message"); message.starts_with("Not confirmed: ")) {
-            confirmation.otherBuild = contains(message, "another build");
+        if (const SavedConfirmation saved = savedConfirmationFrom(word); !saved.seen) {
+            confirmation.otherBuild = saved.otherBuild;
             continue;
         }
         for (std::string& symbol : word.list<std::string>("confirmed_variables"))

@@ -170,6 +170,11 @@ Snapshot snapshotFrom(ReportParser& parser, const ReportSource& source)
         snapshot.unread.push_back({unread.need<std::string>("input"), unread.need<std::string>("reason"),
                                    unread.get<Unread::Cause>("cause"), unread.get<std::string>("output")});
     }
+    if (const Json* json = fields.find("sources")) {
+        const Fields sources(*json);
+        snapshot.coverage = {sources.need<std::size_t>("total"), sources.need<std::size_t>("mapped"),
+                             sources.list<std::string>("not_built")};
+    }
     restoreEqualTables(snapshot.modules, fields.items("findings"));
     if (const Json* probe = fields.find("probe"))
         snapshot.probe = probeFrom(Fields(*probe), snapshot.modules, fields.items("findings"), source.name);
@@ -206,9 +211,9 @@ bool looksLikeJsonReport(std::string_view start)
         return false;
     // A tool such as jq may have put the members into another order.
     const std::string_view first = trimmed(start.substr(1));
-    return std::ranges::any_of(
-        std::array{"format", "toolkit", "modules", "findings", "probe", "unread", "notes", "$schema"},
-        [&](const char* key) { return first.starts_with(fmt::format("\"{}\"", key)); });
+    return std::ranges::any_of(std::array{"format", "toolkit", "complete", "sources", "modules", "findings", "probe",
+                                          "unread", "notes", "$schema"},
+                               [&](const char* key) { return first.starts_with(fmt::format("\"{}\"", key)); });
 }
 
 void requireReportSize(Bytes size)

@@ -25,6 +25,8 @@ void writeAllocation(JsonWriter& json, const Allocation& allocation, const Alloc
     json.ifSet("alignment", allocation.alignment);
     const Provenance& provenance = allocation.provenance();
     json.ifSet("description", provenance.description);
+    json.ifSet("spare_of", provenance.spareOf);
+    json.ifSet("address_of", provenance.addressOf);
     json.ifSet("type", provenance.type);
     json.ifSet("object", provenance.object);
     json.ifSet("file", provenance.file);
@@ -103,6 +105,8 @@ void writeModule(JsonWriter& json, const Module& module)
     json.ifSet("debug", module.debug);
     json.ifSet("found_by_scan", module.foundByScan);
     json.textOrNull("toolkit", module.toolkit == 0 ? "" : releaseText(module.toolkit));
+    if (!module.compiler.empty())
+        json.member("compiler", module.compiler);
     json.member("linked_from", module.linkedFrom);
 
     const Region unknownBank = constantBank(module.arch, userBankNumber(module.arch), 0);
@@ -164,6 +168,15 @@ void writeJsonReport(std::ostream& out, const Snapshot& snapshot)
     JsonWriter json(out);
     json.raw(fmt::format("{{\n\"format\": {},\n\"toolkit\": ", reportFormat));
     json.value(snapshot.toolkit.empty() ? std::nullopt : std::optional(snapshot.toolkit));
+    json.raw(fmt::format(",\n\"complete\": {}", snapshot.isComplete()));
+    if (const Coverage& coverage = snapshot.coverage; coverage.sources > 0) {
+        json.raw(",\n\"sources\": ");
+        json.object([&] {
+            json.member("total", coverage.sources);
+            json.member("mapped", coverage.mapped);
+            json.member("not_built", coverage.notBuilt);
+        });
+    }
     writeLines(json, "modules", snapshot.modules,
                [&](const Module& module) { json.object([&] { writeModule(json, module); }); });
     writeLines(json, "findings", findingsOf(snapshot),

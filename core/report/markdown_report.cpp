@@ -64,8 +64,9 @@ public:
         }
         writeFindings();
         writeRankings();
-        writeList("Not mapped", true, m_snapshot.unread,
-                  [](const Unread& unread) { return markdownText(unread.input + ": " + unread.reason); });
+        writeList("Not mapped", true, groupUnread(m_snapshot.unread), [](const UnreadGroup& group) {
+            return markdownText(listedBriefly(group.inputs) + ": " + group.first->reason);
+        });
         writeList("Notes", false, m_snapshot.notes, markdownText);
         const std::string_view toolkit = m_snapshot.toolkit;
         block("<sub>Mapped by cuatlas" +
@@ -109,8 +110,10 @@ private:
     {
         const Verdict verdict = verdictOf(m_snapshot, gauge);
         block(fmt::format("### {} {}", signOf(verdict.fit), verdict.headline));
-        if (const std::string unmapped = unmappedText(m_snapshot); !unmapped.empty())
-            block("⚠️ **" + unmapped + ".** The verdict is only of the rest.");
+        if (!m_snapshot.isComplete())
+            block("⚠️ **" + verdict.coverage + ".** The sizes are only of what was seen.");
+        else if (!verdict.coverage.empty())
+            block(verdict.coverage);
         block(markdownText(fmt::format("{}{} ({})", verdict.scope, verdict.confirmed ? ", confirmed by the driver" : "",
                                        verdict.limitSource)));
         if (gauge.used)

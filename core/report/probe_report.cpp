@@ -80,6 +80,7 @@ OrderedJson moduleJson(const Snapshot& snapshot, const ModuleWord& word)
     const Confirmation& confirmation = snapshot.probe->modules[word.module];
     const DriverModule unseen;
     const DriverModule& driver = confirmation.driver != nullptr ? *confirmation.driver : unseen;
+    const bool loaded = driver.status == LoadStatus::Loaded;
     OrderedJson disagreements = OrderedJson::array();
     for (const Disagreement& it : confirmation.disagreements) {
         const bool found = !it.figure.empty();
@@ -97,7 +98,12 @@ OrderedJson moduleJson(const Snapshot& snapshot, const ModuleWord& word)
             {"disagreements", std::move(disagreements)},
             {"load_bytes", orNull(driver.loadBytes)},
             {"stack_bytes", orNull(driver.stackBytes)},
-            {"stack_measured", driver.stackMeasured}};
+            {"stack_measured", driver.stackMeasured},
+            {"seen", confirmation.driver != nullptr},
+            {"other_build", confirmation.otherBuild},
+            {"loaded", loaded},
+            {"asked_variables", loaded ? driver.variables.size() : 0},
+            {"asked_kernels", loaded ? driver.kernels.size() : 0}};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/report/text_report.h"
 
+#include "core/analysis/caveats.h"
 #include "core/analysis/findings.h"
 #include "core/analysis/verdict.h"
 #include "core/model/labels.h"
@@ -65,6 +66,11 @@ public:
         }
         writeModules(ranking);
         writeKernels(ranking);
+        if (m_all && !m_snapshot.coverage.notBuilt.empty()) {
+            line("\nThe .cu files that this build does not compile");
+            for (const std::string& source : m_snapshot.coverage.notBuilt)
+                line("  " + source);
+        }
         if (m_snapshot.probe)
             m_out << '\n' << probeText(m_snapshot, m_all);
         if (!m_snapshot.notes.empty() || !m_snapshot.toolkit.empty())
@@ -93,6 +99,8 @@ private:
                          verdict.limitSource));
         if (!verdict.responsible.empty())
             line(verdict.responsible);
+        if (!verdict.coverage.empty())
+            line(verdict.coverage);
         const Module& module = m_snapshot.modules[gauge.place.module];
         if (!module.refusals.empty() || !module.notes.empty())
             m_out << '\n';
@@ -201,12 +209,29 @@ void writeTextReport(std::ostream& out, const Snapshot& snapshot, bool all)
     TextReport(out, snapshot, all).write();
 }
 
-void writeUnread(std::ostream& out, const Snapshot& snapshot)
+void writeUnread(std::ostream& out, const Snapshot& snapshot, bool all)
 {
-    for (const Unread& unread : snapshot.unread) {
-        out << printable(fmt::format("cuatlas: {}: {}\n", unread.input, unread.reason));
-        for (const std::string_view line : linesOf(trimmed(unread.output)))
-            out << "  " << printable(std::string(line)) << '\n';
+    constexpr std::size_t mostLines = 12;
+    constexpr std::size_t mostWithOutput = 2;
+    std::vector<UnreadGroup> groups;
+    if (all)
+        for (const Unread& unread : snapshot.unread)
+            groups.push_back({{unread.input}, &unread});
+    else
+        groups = groupUnread(snapshot.unread);
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        if (!all && index == topRows) {
+            out << "cuatlas: and " << counted(groups.size() - index, "other cause") << " (--all lists them)\n";
+            break;
+        }
+        const Unread& unread = *groups[index].first;
+        out << printable(fmt::format("cuatlas: {}: {}\n", listedBriefly(groups[index].inputs), unread.reason));
+        const std::vector<std::string_view> lines = linesOf(trimmed(unread.output));
+        const std::size_t shown = all ? lines.size() : index < mostWithOutput ? std::min(lines.size(), mostLines) : 0;
+        for (std::size_t at = 0; at < shown; ++at)
+            out << "  " << printable(std::string(lines[at])) << '\n';
+        if (shown > 0 && shown < lines.size())
+            out << "  and " << counted(lines.size() - shown, "more line") << " (--all shows them)\n";
     }
     // With no map there is no report to carry them.
     if (snapshot.modules.empty())

@@ -10,6 +10,7 @@ namespace cuatlas {
 void writeTextReport(std::ostream& out, const Snapshot& snapshot, bool all);
 
 /// What has no map, and why, with the tools' own words.
-void writeUnread(std::ostream& out, const Snapshot& snapshot);
+/// Unless `all`, equal causes stand once and the tools' output is cut short.
+void writeUnread(std::ostream& out, const Snapshot& snapshot, bool all = false);
 
 } // namespace cuatlas

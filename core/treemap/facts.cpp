@@ -54,8 +54,10 @@ void addAllocation(std::vector<Fact>& facts, const Node& node)
     if (!provenance.file.empty())
         add(facts, "Declared in", sourceOf(allocation));
     add(facts, "Object", provenance.object);
-    if (provenance.readBy)
-        add(facts, "Read by", provenance.readBy->empty() ? whyNoReader(provenance) : kernelNames(*provenance.readBy));
+    if (provenance.readBy && !provenance.readBy->empty())
+        facts.push_back({"Read by", kernelNames(*provenance.readBy), true});
+    else if (provenance.readBy)
+        add(facts, "Read by", whyNoReader(provenance));
     else if (allocation.kind == AllocationKind::Variable && node.owner == nullptr)
         add(facts, "Read by", "not known");
 }
@@ -142,6 +144,8 @@ std::vector<Fact> factsOf(const Module& module)
         add(facts, "Device link", "still to come");
     if (module.toolkit != 0)
         add(facts, "Toolkit", fmt::format("CUDA {}.{}", module.toolkit / 10, module.toolkit % 10));
+    if (!module.compiler.empty())
+        add(facts, "Compiler", module.compiler);
     if (!module.kernels.empty() && !module.partial)
         add(facts, "Kernels", grouped(module.kernels.size()));
     if (!module.linkedFrom.empty())

@@ -9,6 +9,8 @@ namespace cuatlas {
 struct Fact {
     std::string label;
     std::string value;
+    /// It names the kernels that read a variable, which a view may list in a way of its own.
+    bool listsReaders = false;
 };
 
 /// What is not known is left out.

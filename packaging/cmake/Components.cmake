@@ -10,15 +10,25 @@ function(cuatlas_component folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${source_dir}/*.cpp" "${source_dir}/*.h")
     add_library(${target} STATIC ${sources})
 
+    cuatlas_headers(${target} "${source_dir}")
+    target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+    cuatlas_precompile(${target} ${arg_PRECOMPILE})
+endfunction()
+
+# Lets what links the target include the folder's headers by their path in the project.
+function(cuatlas_headers target source_dir)
+    cmake_path(GET source_dir FILENAME name)
     cmake_path(RELATIVE_PATH source_dir BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE include_name)
     set(include_root "${PROJECT_BINARY_DIR}/include/${name}")
     cmake_path(GET include_name PARENT_PATH include_parent)
     file(MAKE_DIRECTORY "${include_root}/${include_parent}")
     file(CREATE_LINK "${source_dir}" "${include_root}/${include_name}" SYMBOLIC)
     target_include_directories(${target} PUBLIC "${include_root}")
+endfunction()
 
-    target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
-    cuatlas_precompile(${target} ${arg_PRECOMPILE})
+# Qt 6.4's moc cannot parse libstdc++'s <concepts>, so it is told that it has seen that header already.
+function(cuatlas_use_moc)
+    set_target_properties(${ARGN} PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 endfunction()
 
 function(cuatlas_precompile target)

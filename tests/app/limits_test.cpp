@@ -148,7 +148,7 @@ TEST_CASE("a text that does not fit into memory is named, and the other inputs a
     const Ran ran = run({"/usr/bin/prlimit", fmt::format("--data={}", gibibyte / 4), cuatlasProgram, "report", path,
                          fixture("binaries/whole.so")});
     CHECK_THAT(ran.err, mentions("build.log: there is not enough memory to read it"));
-    CHECK(ran.out.starts_with("Fits"));
+    CHECK(ran.out.starts_with("Cannot tell, only partly seen: 63,906 of 65,536 bytes free"));
 }
 
 TEST_CASE("input at a limit, or of a shape that invites endless work, is mapped under the same caps")

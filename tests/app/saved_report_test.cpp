@@ -110,6 +110,24 @@ TEST_CASE("a report of format 1 opens with all that it holds")
     CHECK(runCuatlas({"report", "--all", path}).status == 0);
 }
 
+TEST_CASE("what an older report holds only in sentences is recovered as fields")
+{
+    const TempFolder folder;
+    const Json now = Json::parse(jsonOf({fixture(GENERATE("reports/format-1-probe.json", "binaries/linked.so"))}));
+    Json older = now;
+    std::size_t removed = 0;
+    const std::function<void(Json&)> strip = [&](Json& value) {
+        for (const char* key :
+             {"spare_of", "address_of", "seen", "other_build", "loaded", "asked_variables", "asked_kernels"})
+            removed += value.is_object() ? value.erase(key) : 0;
+        if (value.is_structured())
+            std::ranges::for_each(value, strip);
+    };
+    strip(older);
+    CHECK(removed > 0);
+    CHECK(Json::parse(jsonOf({folder.write("older.json", older.dump())})) == now);
+}
+
 TEST_CASE("a saved report opens however an editor or a tool has rewritten it")
 {
     const TempFolder folder;

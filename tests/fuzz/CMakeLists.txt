@@ -2,7 +2,7 @@ add_library(cuatlas_fuzz_targets STATIC targets.cpp)
 target_include_directories(cuatlas_fuzz_targets PUBLIC ..)
 target_link_libraries(cuatlas_fuzz_targets
     PRIVATE cuatlas_pipeline cuatlas_binary cuatlas_budget cuatlas_log cuatlas_probe cuatlas_ptx
-    cuatlas_report cuatlas_toolchain)
+    cuatlas_report cuatlas_build)
 
 # Only the fuzz preset can link it.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)

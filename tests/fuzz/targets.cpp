@@ -114,7 +114,7 @@ bool runPtx(std::string_view bytes)
 {
     try {
         withArraysShrunk(bytes, parsePtx(bytes));
-        const NvccCommand command{.relocatable = bytes.size() % 4 == 0};
+        const CudaCommand command{.relocatable = bytes.size() % 4 == 0};
         return report({.modules = {mapPtx(nullptr, command, std::string(bytes), {}).code->module}});
     } catch (const InputError&) {
         return false;

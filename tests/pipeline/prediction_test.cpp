@@ -17,6 +17,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <set>
 
 using namespace cuatlas;
 using namespace cuatlas::test;
@@ -55,6 +56,19 @@ bool sameOffsets(const Region& region, const Offsets& real)
     return true;
 }
 
+/// The two cases that the manual names.
+bool mayBeApproximate(const Module& module, const Function& kernel, bool hasEqualSizes)
+{
+    std::map<std::string, int> kernelsReaching;
+    for (const Function& each : module.kernels)
+        for (const Allocation& variable : regionIn(each.regions, Role::StaticShared).allocations)
+            if (variable.kind == AllocationKind::Variable && ++kernelsReaching[variable.symbol] > 1 && hasEqualSizes)
+                return true;
+    const Region& own = regionIn(kernel.regions, Role::StaticShared);
+    return own.used == own.reserved() &&
+           std::ranges::any_of(module.kernels, [](const Function& each) { return each.usesDynamicShared == true; });
+}
+
 class Comparison {
 public:
     Comparison(const TestToolkit& toolkit, const RandomProgram& program, Tally& tally)
@@ -89,11 +103,10 @@ public:
 private:
     Ran nvcc(std::vector<std::string> arguments) const
     {
-
-        // These two standard headers, which nothing here uses, take a third of a compile's time.
+        // This standard header, which nothing here uses, is slow to read.
         arguments.insert(arguments.begin(),
-                         {m_toolkit.nvcc(), "-std=c++17", "-w", "-D_GLIBCXX_BITS_SPECFUN_H", "-D_GLIBCXX_FUNCTIONAL",
-                          "-arch=" + m_program.arch, m_program.relocatable ? "-rdc=true" : "-rdc=false"});
+                         {m_toolkit.nvcc(), "-std=c++17", "-w", "-D_GLIBCXX_FUNCTIONAL", "-arch=" + m_program.arch,
+                          m_program.relocatable ? "-rdc=true" : "-rdc=false"});
         if (m_program.debug)
             arguments.emplace_back("-G");
         return test::run(arguments, m_folder.path());
@@ -106,6 +119,7 @@ private:
         const Ptx ptx = parsePtx(contentsOf(m_folder.path(std::filesystem::path(source).replace_extension(".ptx"))));
         const Module module =
             predictModule(ptx, {m_arch, m_toolkit.version, m_program.relocatable, m_program.debug}).module;
+        noteSharedSizes(ptx.symbols);
         compare("file", module, ran, 0);
     }
 
@@ -120,8 +134,18 @@ private:
         }
         const Ran ran = nvcc(arguments);
         INFO(ran.err);
+        for (const ObjectCode& object : objects)
+            noteSharedSizes(object.symbols);
         compare("link", predictLink(pointersTo(objects), {m_toolkit.version, m_program.debug}), ran,
                 reservedSharedInCubin(m_arch));
+    }
+
+    /// Those of kernels that the link drops count too.
+    void noteSharedSizes(const SymbolGraph& symbols)
+    {
+        for (const Symbol& symbol : symbols)
+            if (symbol.kind == Symbol::Kind::Shared)
+                m_hasEqualSizes |= !m_sharedSizes.insert(symbol.size).second;
     }
 
     void count(const std::string& kind, bool matches)
@@ -136,7 +160,8 @@ private:
         const Region& bank = *module.userBank();
         const auto refusedSize = parseNumber(after(ran.err, "global constant data (", " "));
         if (bank.certainty == Certainty::Approximate) {
-            ++m_tally[kind + " marked approximate"];
+            // The manual allows that only for a toolkit before 12.9, and only with -rdc or -G.
+            count(kind + " marked approximate", m_toolkit.version < 129 && (m_program.relocatable || m_program.debug));
         } else if (refusedSize) {
             INFO(layoutOf(bank));
             count(kind + " refused, total", bank.used == refusedSize);
@@ -160,15 +185,15 @@ private:
         }
         if (!module.relocatable && !contains(ran.err, "Floating point exception"))
             for (const Function& kernel : module.kernels)
-                compareShared(kernel, ran, reservedInLog);
+                compareShared(module, kernel, ran, reservedInLog);
     }
 
-    void compareShared(const Function& kernel, const Ran& ran, Bytes reservedInLog)
+    void compareShared(const Module& module, const Function& kernel, const Ran& ran, Bytes reservedInLog)
     {
         const Region& shared = regionIn(kernel.regions, Role::StaticShared);
         INFO(kernel.symbol << ": " << layoutOf(shared));
         if (shared.certainty == Certainty::Approximate) {
-            ++m_tally["shared memory marked approximate"];
+            count("shared memory marked approximate", mayBeApproximate(module, kernel, m_hasEqualSizes));
             return;
         }
         const std::string_view report =
@@ -189,6 +214,8 @@ private:
     Tally& m_tally;
     Arch m_arch;
     TempFolder m_folder;
+    std::set<Bytes> m_sharedSizes;
+    bool m_hasEqualSizes = false;
 };
 
 unsigned setting(const char* name, unsigned otherwise)

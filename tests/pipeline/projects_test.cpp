@@ -104,7 +104,7 @@ TEST_CASE("a configure that fails shows CMake's words and what to do", "[toolkit
     temp.write("CMakeLists.txt",
                "cmake_minimum_required(VERSION 3.20)\nproject(p NONE)\nmessage(FATAL_ERROR \"no widget\")\n");
     const SnapshotPtr snapshot = mapOf(temp.path());
-    CHECK_THAT(unreadOf(*snapshot), mentions("Mend the error") && mentions("no widget"));
+    CHECK_THAT(unreadOf(*snapshot), mentions("Fix the error") && mentions("no widget"));
     CHECK(std::ranges::count(snapshot->dependencies, temp.path("CMakeLists.txt")) == 1);
 }
 

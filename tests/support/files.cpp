@@ -42,7 +42,9 @@ std::string TempFolder::copy(const std::string& folder, const std::string& name)
 
 std::string fixture(const std::string& name)
 {
-    return CUATLAS_SOURCE_DIR "/tests/fixtures/" + name;
+    static const TempFolder folder;
+    static const std::string copy = folder.copy(CUATLAS_SOURCE_DIR "/tests/fixtures", "fixtures");
+    return copy + "/" + name;
 }
 
 std::string contentsOf(const std::string& path)

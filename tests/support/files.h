@@ -23,7 +23,7 @@ private:
     std::string m_path;
 };
 
-/// A path under tests/fixtures.
+/// A path in a copy of tests/fixtures. In the checkout, a source would be a part of our own project.
 std::string fixture(const std::string& name);
 std::string contentsOf(const std::string& path);
 

@@ -90,3 +90,12 @@ TEST_CASE("a thousand live updates do not grow the process")
     CHECK(countOf("fd") <= files + 2);
     CHECK(countOf("task") <= threads + 2);
 }
+
+TEST_CASE("a background job that throws becomes a message", "[window]")
+{
+    FakePipeline fake(sampleSnapshot());
+    Driver user(fake.pipeline());
+    LatestJob job;
+    job.start([](const std::stop_token&) -> int { throw std::bad_alloc(); }, [](int) { FAIL("it has no result"); });
+    CHECK(eventually([&] { return user.message().ends_with("there is not enough memory"); }));
+}

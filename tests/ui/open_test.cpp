@@ -104,13 +104,16 @@ TEST_CASE("project settings are checked, applied and remembered", "[window]")
 {
     const TempFolder folder;
     Snapshot snapshot = sampleSnapshot();
-    snapshot.choices = {.targets = {"app", "bench"}, .presets = {"fast"}};
+    snapshot.choices = {
+        .targets = {"app", "bench"}, .presets = {"fast"}, .options = {{"USE_CUDA", "OFF", "The CUDA backend"}}};
     FakePipeline fake(snapshot);
     const BuildSettings wanted{.architectures = {{80}, {90, 'a'}},
                                .configuration = "Debug",
                                .preset = "fast",
                                .targets = {"bench"},
-                               .extraFlags = {"-DN=4", "-I/my headers"}};
+                               .extraFlags = {"-DN=4", "-I/my headers"},
+                               .variables = {"USE_CUDA=ON"},
+                               .consent = BuildConsent::Ask};
     {
         Driver user(fake.pipeline());
         user.drop({folder.path()});
@@ -122,6 +125,9 @@ TEST_CASE("project settings are checked, applied and remembered", "[window]")
         user.find<QComboBox>("Configuration").setCurrentText("Debug");
         user.find<QComboBox>("Preset").setCurrentText("fast");
         user.find<QListWidget>("Only these targets").item(1)->setCheckState(Qt::Checked);
+        auto& variables = user.find<QTableWidget>("Variables");
+        CHECK(variables.item(0, 0)->text() == "USE_CUDA");
+        variables.item(0, 1)->setText("ON");
         user.find<QLineEdit>("Extra flags").setText(R"(-DN=4 "-I/my headers")");
         user.click("OK");
         user.waitUntilIdle();

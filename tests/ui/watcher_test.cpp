@@ -1,6 +1,6 @@
+#include "core/session/watcher.h"
 #include "support/files.h"
 #include "ui/driver.h"
-#include "ui/state/watcher.h"
 
 #include <QSignalSpy>
 

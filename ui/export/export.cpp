@@ -18,12 +18,6 @@
 namespace cuatlas {
 namespace {
 
-QStringList marksOf(const Snapshot& snapshot, const ExportOptions& options)
-{
-    const std::string unmapped = unmappedText(snapshot);
-    return unmapped.empty() ? options.marks : options.marks + QStringList{qs(unmapped)};
-}
-
 Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
 {
     return [&](QPainter& painter, const QRectF& page, const Theme& theme) {
@@ -32,7 +26,7 @@ Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
         Headline headline = headlineOf(snapshot, options.summary ? concern : gaugeOfMap(snapshot, spec));
         if (headline.gauge.fit() != Fit::Over && concern.fit() == Fit::Over)
             headline.marks << "over a limit elsewhere";
-        headline.marks << marksOf(snapshot, options);
+        headline.marks << options.marks;
         if (options.summary)
             paintSummary(painter, page, snapshot, headline, theme);
         else
@@ -44,11 +38,8 @@ Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
 void writeFormat(std::ostream& out, const SnapshotPtr& snapshot, const ExportOptions& options)
 {
     switch (options.format) {
-    case Format::Html: {
-        ExportOptions marked = options;
-        marked.marks = marksOf(*snapshot, options);
-        return writeHtmlReport(out, snapshot, marked);
-    }
+    case Format::Html:
+        return writeHtmlReport(out, snapshot, options);
     case Format::Png:
         return writePng(out, paintingOf(*snapshot, options), options.picture);
     case Format::Svg:

@@ -48,6 +48,14 @@ Html buildHtml(const Snapshot& snapshot)
         {"Toolkit", snapshot.toolkit.empty() ? "none was needed" : snapshot.toolkit},
         {"Code built by", releases.empty() ? "not known" : listed({releases.begin(), releases.end()})},
         {"Architectures", architectures.empty() ? "not known" : listed(architectures)}};
+    std::set<std::string> compilers;
+    for (const Module& module : snapshot.modules)
+        if (!module.compiler.empty())
+            compilers.insert(module.compiler);
+    if (!compilers.empty())
+        facts.push_back({"Compilers", listed({compilers.begin(), compilers.end()})});
+    if (!snapshot.coverage.notBuilt.empty())
+        facts.push_back({"Not in this build", listed(snapshot.coverage.notBuilt)});
     if (byFlags.empty())
         facts.push_back({"Flags", "not known, since no source was compiled for this report"});
     Html body = factListHtml(facts);

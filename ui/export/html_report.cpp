@@ -1,5 +1,6 @@
 #include "ui/export/html_report.h"
 
+#include "core/analysis/caveats.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/model/text.h"
@@ -176,8 +177,9 @@ private:
     Html problems() const
     {
         Html items;
-        for (const Unread& unread : m_snapshot.unread) {
-            items += html(R"(<p class="prose"><b>{}</b>: {}</p>)", unread.input, unread.reason);
+        for (const UnreadGroup& group : groupUnread(m_snapshot.unread)) {
+            const Unread& unread = *group.first;
+            items += html(R"(<p class="prose"><b>{}</b>: {}</p>)", listed(group.inputs), unread.reason);
             if (!unread.output.empty())
                 items += html("<pre>{}</pre>", trimmed(unread.output));
         }

@@ -68,6 +68,7 @@ private:
                 ? std::vector{verdict.scope}
                 : std::vector{verdict.scope.substr(0, at), verdict.scope.substr(at + m_placeLabel.size())};
         return m_pool.object({
+            {"fit", m_pool.text(fitClass(verdict.fit))},
             {"headline", m_pool.text(verdict.headline)},
             {"scope", m_pool.texts(scope)},
             {"responsible", m_pool.text(verdict.responsible)},

@@ -118,6 +118,10 @@ Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge)
         headline.marks.prepend("what-if");
     if (gauge.certainty == Certainty::Approximate)
         headline.marks << "approximate";
+    if (!snapshot.isComplete())
+        headline.marks << qs(headline.verdict.coverage);
+    else if (!headline.verdict.coverage.empty())
+        headline.verdict.limitSource = headline.verdict.coverage + "; " + headline.verdict.limitSource;
     return headline;
 }
 
@@ -142,7 +146,7 @@ void paintHeadline(QPainter& painter, const QRectF& rect, const Headline& headli
         paintPill(painter, line, headline.change, theme.accent, theme);
     const qreal side = line.height() - 2;
     painter.setFont(scaledFont(font, 1.15, true));
-    paintFitSign(painter, {line.left(), line.top() + 1, side, side}, gauge.fit(), theme);
+    paintFitSign(painter, {line.left(), line.top() + 1, side, side}, headline.verdict.fit, theme);
     line.setLeft(line.left() + side + 9);
 
     // In a narrow window the verdict gets smaller rather than losing its figures.
@@ -158,7 +162,10 @@ void paintHeadline(QPainter& painter, const QRectF& rect, const Headline& headli
     paintText(painter, line.adjusted(0, 0, -sourceWidth - 16, 0), qs(headline.verdict.scope), theme.muted,
               Qt::AlignLeft, Qt::ElideMiddle);
     const QRectF bar(rect.left(), std::round(line.bottom() + lineGap + 2), rect.width(), barHeight);
-    paintGauge(painter, bar, gauge, theme, headline.budget);
+    Theme barTheme = theme;
+    if (headline.verdict.fit == Fit::Unknown)
+        barTheme.fits = theme.muted;
+    paintGauge(painter, bar, gauge, barTheme, headline.budget);
 
     line.moveTop(bar.bottom() + lineGap);
     if (gauge.used) {

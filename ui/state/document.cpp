@@ -3,6 +3,7 @@
 #include "core/analysis/probe_effects.h"
 #include "core/model/input_error.h"
 #include "core/model/text.h"
+#include "core/session/staleness.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"
 
@@ -13,11 +14,6 @@
 
 namespace cuatlas {
 namespace {
-
-bool failedToBuild(const Unread& unread)
-{
-    return unread.cause == Unread::Cause::BuildFailed;
-}
 
 std::string titleOf(const Request& request)
 {
@@ -37,6 +33,9 @@ Document::Document(Pipeline pipeline)
       m_budgets(std::make_unique<Budgets>(*this, *m_baseline))
 {
     connect(&m_watcher, &Watcher::changed, this, &Document::reload);
+    connect(&JobFailures::instance(), &JobFailures::failed, this, [this](const QString& cause) {
+        addProblem({"cuatlas", "a background job failed: " + cause.toStdString()});
+    });
 }
 
 Document::~Document() = default;
@@ -186,6 +185,8 @@ void Document::analyze(Request request)
     m_job.start(work, [this](const SurveyPtr& survey) {
         receive(survey);
         finish();
+        if (m_latest == survey->snapshot && m_latest->choices.wantsBuild)
+            emit buildWanted();
     });
     emit statusChanged();
 }
@@ -194,9 +195,9 @@ void Document::receive(const SurveyPtr& survey)
 {
     const Snapshot& snapshot = *survey->snapshot;
     const bool hasMap = !snapshot.modules.empty();
-    if (!survey->whole && (!hasMap || (!m_opening && isWorseThanShown(snapshot))))
+    if (!survey->whole && (!hasMap || (!m_opening && keepsShown(shownSnapshot(), snapshot))))
         return;
-    if (m_opening && m_survey && !hasMap && std::ranges::none_of(snapshot.unread, failedToBuild)) {
+    if (m_opening && m_survey && !hasMap && std::ranges::none_of(snapshot.unread, &Unread::isOfBuild)) {
         m_otherProblems = snapshot.unread;
         m_opening.reset();
         emit resultChanged();
@@ -207,15 +208,9 @@ void Document::receive(const SurveyPtr& survey)
     if (m_opening)
         adoptOpening();
     m_latest = survey->snapshot;
-    m_stale = isWorseThanShown(snapshot);
-    if (survey->whole) {
-        std::vector<std::string> watched = snapshot.dependencies;
-        // A build that failed early may not know the header whose next save mends it.
-        if (m_stale)
-            watched.insert(watched.end(), m_survey->snapshot->dependencies.begin(),
-                           m_survey->snapshot->dependencies.end());
-        m_watcher.watch(watched, m_started);
-    }
+    m_stale = keepsShown(shownSnapshot(), snapshot);
+    if (survey->whole)
+        m_watcher.watch(watchedAfter(shownSnapshot(), snapshot), m_started);
     if (!m_stale) {
         m_whatIfJob.cancel();
         m_whatIf.clear();
@@ -231,6 +226,8 @@ void Document::receive(const SurveyPtr& survey)
 void Document::adoptOpening()
 {
     m_request = std::move(m_opening->request);
+    // From now on its commands are those that the build has left on record.
+    m_request.built = nullptr;
     m_note = std::move(m_opening->note);
     m_opening.reset();
     m_scriptless = m_request.paths;
@@ -243,15 +240,9 @@ void Document::adoptOpening()
     m_watcher.watch({});
 }
 
-bool Document::isWorseThanShown(const Snapshot& snapshot) const
+const Snapshot* Document::shownSnapshot() const
 {
-    if (!m_survey)
-        return false;
-    // A file that never compiled must not hold back the maps of the others.
-    const std::vector<Unread>& known = m_survey->snapshot->unread;
-    return snapshot.modules.empty() || std::ranges::any_of(snapshot.unread, [&](const Unread& unread) {
-               return failedToBuild(unread) && std::ranges::find(known, unread.input, &Unread::input) == known.end();
-           });
+    return m_survey ? m_survey->snapshot.get() : nullptr;
 }
 
 void Document::finish()

@@ -3,10 +3,10 @@
 #include "core/analysis/what_if.h"
 #include "core/model/probe.h"
 #include "core/pipeline/analyze.h"
+#include "core/session/watcher.h"
 #include "ui/state/history.h"
 #include "ui/state/latest_job.h"
 #include "ui/state/survey.h"
-#include "ui/state/watcher.h"
 
 namespace cuatlas {
 
@@ -83,6 +83,8 @@ signals:
     void statusChanged();
     /// A reload would run build scripts that were not there when the folder was opened.
     void buildScriptsAppeared();
+    /// Only a run of the project's recipes would show all that it compiles, and the user has not said whether they may.
+    void buildWanted();
     void probeChanged();
 
 private:
@@ -94,7 +96,7 @@ private:
     void analyze(Request request);
     void receive(const SurveyPtr& survey);
     void adoptOpening();
-    bool isWorseThanShown(const Snapshot& snapshot) const;
+    const Snapshot* shownSnapshot() const;
     void finish();
 
     Pipeline m_pipeline;

@@ -1,6 +1,14 @@
 #include "ui/state/latest_job.h"
 
+#include "core/model/input_error.h"
+
 namespace cuatlas {
+
+JobFailures& JobFailures::instance()
+{
+    static JobFailures failures;
+    return failures;
+}
 
 void LatestJob::post(const std::stop_token& stop, std::function<void()> call)
 {
@@ -17,12 +25,17 @@ void LatestJob::run(std::function<void(const std::stop_token&)> work)
 {
     cancel();
     // The new worker waits for the old one, so that the owner's thread never does.
-    std::jthread next([before = std::move(m_thread), work = std::move(work)](const std::stop_token& stop) mutable {
-        if (before.joinable())
-            before.join();
-        if (!stop.stop_requested())
-            work(stop);
-    });
+    std::jthread next(
+        [this, before = std::move(m_thread), work = std::move(work)](const std::stop_token& stop) mutable {
+            if (before.joinable())
+                before.join();
+            try {
+                if (!stop.stop_requested())
+                    work(stop);
+            } catch (const std::exception& error) {
+                post(stop, [cause = QString(causeOf(error))] { emit JobFailures::instance().failed(cause); });
+            }
+        });
     m_thread = std::move(next);
 }
 

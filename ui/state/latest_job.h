@@ -7,6 +7,16 @@
 
 namespace cuatlas {
 
+/// Tells of work that threw. Its result is lost, and the program goes on.
+class JobFailures : public QObject {
+    Q_OBJECT
+public:
+    static JobFailures& instance();
+
+signals:
+    void failed(const QString& cause);
+};
+
 /// Runs work off the owner's thread, one piece at a time. A new piece stops the one before, whose result is dropped.
 class LatestJob {
 public:

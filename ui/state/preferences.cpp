@@ -82,7 +82,11 @@ BuildSettings Preferences::settingsOf(const std::string& project) const
                            .configuration = text("configuration"),
                            .preset = text("preset"),
                            .targets = fromList(m_file.value(key + "targets")),
-                           .extraFlags = fromList(m_file.value(key + "flags"))};
+                           .extraFlags = fromList(m_file.value(key + "flags")),
+                           .variables = fromList(m_file.value(key + "variables")),
+                           .consent = m_file.value(key + "mayBuild").toBool() ? BuildConsent::Given : BuildConsent::Ask,
+                           .ignoreRecording = m_file.value(key + "ignoreRecording").toBool(),
+                           .ignoreProject = m_file.value(key + "ignoreProject").toBool()};
     for (const std::string& name : fromList(m_file.value(key + "architectures")))
         if (const std::optional<Arch> arch = Arch::parse(name))
             settings.architectures.push_back(*arch);
@@ -102,6 +106,20 @@ void Preferences::setSettingsOf(const std::string& project, const BuildSettings&
     m_file.setValue(key + "preset", QString::fromStdString(settings.preset));
     m_file.setValue(key + "targets", toList(settings.targets));
     m_file.setValue(key + "flags", toList(settings.extraFlags));
+    m_file.setValue(key + "variables", toList(settings.variables));
+    m_file.setValue(key + "mayBuild", settings.consent == BuildConsent::Given);
+    m_file.setValue(key + "ignoreRecording", settings.ignoreRecording);
+    m_file.setValue(key + "ignoreProject", settings.ignoreProject);
+}
+
+QString Preferences::buildCommandOf(const std::string& project) const
+{
+    return m_file.value(projectKey(project) + "command").toString();
+}
+
+void Preferences::setBuildCommandOf(const std::string& project, const QString& command)
+{
+    m_file.setValue(projectKey(project) + "command", command);
 }
 
 ThemeChoice Preferences::theme() const

@@ -23,6 +23,10 @@ public:
     BuildSettings settingsOf(const std::string& project) const;
     void setSettingsOf(const std::string& project, const BuildSettings& settings);
 
+    /// What the user last built it with in the window.
+    QString buildCommandOf(const std::string& project) const;
+    void setBuildCommandOf(const std::string& project, const QString& command);
+
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);
 

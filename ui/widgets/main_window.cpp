@@ -7,6 +7,7 @@
 #include "ui/widgets/bottom/source_view.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/device/device_page.h"
+#include "ui/widgets/dialogs/build_dialog.h"
 #include "ui/widgets/dialogs/export_dialog.h"
 #include "ui/widgets/dialogs/settings_dialog.h"
 #include "ui/widgets/diff/diff_page.h"
@@ -64,6 +65,7 @@ MainWindow::~MainWindow()
     // The widgets refer to the state, so they go first.
     delete centralWidget();
     delete findChild<ExportDialog*>();
+    delete findChild<BuildDialog*>();
 }
 
 void MainWindow::makeActions()
@@ -163,7 +165,7 @@ void MainWindow::makeFileMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     menu->addActions({m_opener.folderAction(), m_opener.filesAction(), m_opener.addAction(), m_opener.pasteAction(),
-                      m_opener.exampleAction()});
+                      m_opener.buildAction(), m_opener.exampleAction()});
     QMenu* recent = menu->addMenu(tr("Re&cent"));
     connect(menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();

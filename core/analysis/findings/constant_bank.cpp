@@ -91,16 +91,15 @@ public:
     void cureByOneDefinition(const Declared& table, Finding& finding) const
     {
         addSubject(finding, table.first());
-        finding.cure = fmt::format("If it comes from a header, declare {} extern there and define it in one file. "
-                                   "From CUDA 12.9 on, inline frees nothing.",
-                                   shortName(table.first().symbol));
-        if (!table.first().provenance().file.empty())
-            finding.cure = replaced(replaced(finding.cure, "If it comes from a header, declare", "Declare"),
-                                    "extern there", "extern in its header");
+        const std::string name = shortName(table.first().symbol);
+        finding.cure =
+            (table.first().provenance().file.empty() ? "If it comes from a header, declare " + name + " extern there"
+                                                     : "Declare " + name + " extern in its header") +
+            " and define it in one file. From CUDA 12.9 on, inline frees nothing.";
         // Padding would shift, and an overfull bank that nvlink repacks follows other rules.
         const Bytes spare = table.size - table.first().size;
         const auto padded = [](const Allocation& any) {
-            return any.kind == AllocationKind::Padding && any.provenance().description.empty();
+            return any.kind == AllocationKind::Padding && any.provenance().spareOf.empty();
         };
         if (table.first().size % 16 == 0 && std::ranges::none_of(m_bank.allocations, padded) &&
             m_bank.used - spare <= constantBankLimit && m_bank.certainty == Certainty::Exact &&

@@ -68,7 +68,7 @@ void findCopiesInGlobalMemory(const Snapshot& snapshot, std::size_t module, cons
 std::vector<Declared> declarationsIn(const Region& region, Bytes smallest)
 {
     const bool mayHaveSpares = std::ranges::any_of(
-        region.allocations, [](const Allocation& allocation) { return !allocation.provenance().description.empty(); });
+        region.allocations, [](const Allocation& allocation) { return !allocation.provenance().spareOf.empty(); });
     using Key = std::tuple<std::string, std::string_view, int, Bytes>;
     std::pmr::monotonic_buffer_resource memory;
     std::pmr::unordered_map<Key, std::size_t, TupleHash> indexOf(region.allocations.size(), &memory);
@@ -85,8 +85,8 @@ std::vector<Declared> declarationsIn(const Region& region, Bytes smallest)
             index = indexOf.try_emplace(key, index).first->second;
             all.resize(std::max(all.size(), index + 1));
             if (mayHaveSpares)
-                bySpareName.emplace("spare copy of " + shortName(allocation.symbol), index);
-        } else if (const auto original = bySpareName.find(provenance.description); original != bySpareName.end()) {
+                bySpareName.emplace(shortName(allocation.symbol), index);
+        } else if (const auto original = bySpareName.find(provenance.spareOf); original != bySpareName.end()) {
             index = original->second;
         } else {
             continue;

@@ -54,6 +54,7 @@ export interface Gauge {
 }
 
 export interface Verdict {
+  fit: string;
   headline: string;
   /** What comes before and after the place's label. */
   scope: string[];

@@ -12,7 +12,7 @@ export function showVerdict({ arch, module, kernel, map, overview }) {
   const place = kernel ?? module;
   const bank = place.maps.find(({ name }) => name === place.firstBank);
   const { verdict } = bank && (overview || map.name === "code") ? bank : map;
-  const { fit } = verdict.gauge;
+  const { fit } = verdict;
   const marks = fill(make("div.marks"), [
     ...verdict.marks.map((mark) => make("span.pill", {}, mark)),
     verdict.confirmed && make("span.pill.fits", {}, "confirmed by the driver"),

@@ -1,5 +1,6 @@
 #include "ui/widgets/bottom/bottom_pane.h"
 
+#include "core/analysis/caveats.h"
 #include "core/model/text.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/bottom/budget_list.h"
@@ -19,10 +20,13 @@ namespace {
 QString problemsText(const Document& document)
 {
     QStringList entries;
-    for (const Unread& problem : document.problems())
-        entries << qs(trimmed(problem.input + ": " + problem.reason + "\n" + problem.output));
+    const std::vector<Unread> problems = document.problems();
+    for (const UnreadGroup& group : groupUnread(problems))
+        entries << qs(trimmed(listed(group.inputs) + ": " + group.first->reason + "\n" + group.first->output));
     for (const std::string& note : document.notes())
         entries << qs(note);
+    if (const std::vector<std::string>& others = document.latest()->coverage.notBuilt; !others.empty())
+        entries << qs("Not compiled by this build: " + listed(others));
     return entries.join("\n\n");
 }
 

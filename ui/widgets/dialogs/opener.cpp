@@ -4,6 +4,7 @@
 #include "ui/state/budgets.h"
 #include "ui/state/example.h"
 #include "ui/widgets/common/look.h"
+#include "ui/widgets/dialogs/build_dialog.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -38,6 +39,12 @@ void fillIn(BuildSettings& given, const BuildSettings& remembered)
     fill(&BuildSettings::preset);
     fill(&BuildSettings::targets);
     fill(&BuildSettings::extraFlags);
+    fill(&BuildSettings::variables);
+    // The window never runs a build on the kernel's word alone.
+    if (given.consent == BuildConsent::IfFenced)
+        given.consent = remembered.consent;
+    given.ignoreRecording |= remembered.ignoreRecording;
+    given.ignoreProject |= remembered.ignoreProject;
 }
 
 } // namespace
@@ -51,6 +58,8 @@ Opener::Opener(Document& document, Preferences& preferences, QWidget* window)
     m_folder = action(tr("Open &Folder…"), QKeySequence::Open, [this] { choose(true, {}); });
     m_files = action(tr("&Open Files…"), tr("Ctrl+Shift+O"), [this] { choose(false, {}); });
     m_add = action(tr("&Add Files…"), {}, [this] { choose(false, currentPaths()); });
+    m_build = action(tr("Build with &My Command…"), tr("Ctrl+Shift+B"),
+                     [this] { (new BuildDialog(m_document, *this, m_preferences, m_window))->open(); });
     m_example = action(tr("Open the &Example"), {}, [this] { openExample(); });
     m_paste = action(tr("&Paste Build Log"), QKeySequence::Paste, [this] {
         const QMimeData* data = QGuiApplication::clipboard()->mimeData();
@@ -62,6 +71,7 @@ Opener::Opener(Document& document, Preferences& preferences, QWidget* window)
 
     connect(&document, &Document::opening, this, [this] { m_exampleJob.cancel(); });
     connect(&document, &Document::buildScriptsAppeared, this, [this] { openPaths(currentPaths()); });
+    connect(&document, &Document::buildWanted, this, &Opener::askToBuild);
     connect(&document, &Document::surveyChanged, this, [this](bool fresh) {
         QStringList paths = currentPaths();
         paths.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
@@ -104,6 +114,8 @@ void Opener::openTrusted(Request request, std::string note)
     if (std::erase_if(request.paths, takeProbe) + std::erase_if(request.paths, takeBudgets) > 0 &&
         request.paths.empty() && request.texts.empty())
         return;
+    if (request.built)
+        forgetBuildChoices(request.paths.front());
     if (!request.paths.empty())
         fillIn(request.settings, m_preferences.settingsOf(request.paths.front()));
     request.linkObjects = true;
@@ -144,6 +156,43 @@ void Opener::askToTrust(const QStringList& folders, const QStringList& paths)
         openPaths(paths);
     });
     question->open();
+}
+
+void Opener::forgetBuildChoices(const std::string& project)
+{
+    const BuildSettings old = m_preferences.settingsOf(project);
+    m_preferences.setSettingsOf(project, {.architectures = old.architectures, .consent = old.consent});
+}
+
+void Opener::askToBuild()
+{
+    if (m_buildQuestion)
+        return;
+    const std::string project = m_document.request().paths.front();
+    m_buildQuestion = new QMessageBox(m_window);
+    m_buildQuestion->setAttribute(Qt::WA_DeleteOnClose);
+    m_buildQuestion->setWindowTitle(tr("Run this project's build?"));
+    m_buildQuestion->setTextFormat(Qt::PlainText);
+    m_buildQuestion->setText(
+        tr("Only a run of its build shows all that this compiles:\n\n%1\n\nIt would run in a copy, with the GPU "
+           "hidden, and with no install or test goal. %2")
+            .arg(qs(project), canFenceWrites() ? tr("The kernel lets it write only to cuatlas's own cache.")
+                                               : tr("This kernel cannot keep it from writing outside that copy.")));
+    QPushButton* accept = m_buildQuestion->addButton(tr("Run the Build"), QMessageBox::AcceptRole);
+    m_buildQuestion->addButton(tr("Map Without It"), QMessageBox::RejectRole);
+    m_buildQuestion->setDefaultButton(accept);
+    connect(m_buildQuestion, &QDialog::finished, this, [this, project, accept] {
+        BuildSettings settings = m_document.request().settings;
+        const bool agrees = std::exchange(m_buildQuestion, nullptr)->clickedButton() == accept;
+        settings.consent = agrees ? BuildConsent::Given : BuildConsent::Refused;
+        if (agrees) {
+            BuildSettings remembered = m_preferences.settingsOf(project);
+            remembered.consent = BuildConsent::Given;
+            m_preferences.setSettingsOf(project, remembered);
+        }
+        m_document.changeSettings(settings, m_document.request().link);
+    });
+    m_buildQuestion->open();
 }
 
 void Opener::openExample()

@@ -4,13 +4,14 @@
 #include "ui/state/preferences.h"
 
 class QAction;
+class QMessageBox;
 class QMimeData;
 class QWidget;
 
 namespace cuatlas {
 
 /// Every way to open something: dialogs, drops, pastes, recent items and the example. It asks before a folder's build
-/// scripts first run.
+/// scripts first run, and again before its whole build does.
 class Opener : public QObject {
     Q_OBJECT
 public:
@@ -28,6 +29,7 @@ public:
     QAction* filesAction() const { return m_files; }
     QAction* addAction() const { return m_add; }
     QAction* pasteAction() const { return m_paste; }
+    QAction* buildAction() const { return m_build; }
     QAction* exampleAction() const { return m_example; }
 
     QList<QStringList> recent() const { return m_preferences.recent(); }
@@ -40,6 +42,9 @@ signals:
 private:
     void choose(bool folder, const QStringList& alongWith);
     void askToTrust(const QStringList& folders, const QStringList& paths);
+    void askToBuild();
+    /// They would keep the project from opening as the user has just built it.
+    void forgetBuildChoices(const std::string& project);
     QStringList currentPaths() const;
 
     Document& m_document;
@@ -49,7 +54,9 @@ private:
     QAction* m_files;
     QAction* m_add;
     QAction* m_paste;
+    QAction* m_build;
     QAction* m_example;
+    QMessageBox* m_buildQuestion = nullptr;
     LatestJob m_exampleJob;
 };
 

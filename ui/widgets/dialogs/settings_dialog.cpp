@@ -1,6 +1,7 @@
 #include "ui/widgets/dialogs/settings_dialog.h"
 
 #include "ui/widgets/common/look.h"
+#include "ui/widgets/dialogs/variable_table.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -27,12 +28,18 @@ QString commandWord(const std::string& word)
 
 SettingsDialog::SettingsDialog(const Document& document, QWidget* parent)
     : QDialog(parent), m_toolkit(new QComboBox), m_architectures(new QLineEdit), m_configuration(new QComboBox),
-      m_preset(new QComboBox), m_targets(new QListWidget), m_flags(new QLineEdit),
-      m_link(new QCheckBox(tr("&Link the given sources and objects together"))),
+      m_preset(new QComboBox), m_targets(new QListWidget),
+      m_variables(new VariableTable(document.latest()->choices.options, document.request().settings.variables)),
+      m_flags(new QLineEdit), m_link(new QCheckBox(tr("&Link the given sources and objects together"))),
+      m_mayBuild(new QCheckBox(tr("&Run its build in a copy, where only that shows all its compiles"))),
+      m_useRecording(new QCheckBox(tr("Use the &commands of my own last build, if one was recorded"))),
+      m_useProject(new QCheckBox(tr("Use the flags of the pr&oject that it is in"))),
+      m_withoutConsent(document.request().settings.consent == BuildConsent::Ask ? BuildConsent::Ask
+                                                                                : BuildConsent::Refused),
       m_message(plainLabel(tr("These are remembered outside the project, and none of its files changes."), true))
 {
     setWindowTitle(tr("Project Settings"));
-    setMinimumWidth(560);
+    setMinimumWidth(640);
     const BuildSettings& current = document.request().settings;
     const ProjectChoices& choices = document.latest()->choices;
 
@@ -62,6 +69,10 @@ SettingsDialog::SettingsDialog(const Document& document, QWidget* parent)
     m_flags->setText(words.join(' '));
     m_flags->setPlaceholderText(tr("Passed to nvcc, such as -DTAPS=64 --use_fast_math"));
     m_link->setChecked(document.request().link);
+    m_mayBuild->setChecked(current.consent == BuildConsent::Given);
+    m_useRecording->setChecked(!current.ignoreRecording);
+    m_useProject->setChecked(!current.ignoreProject);
+    m_variables->setMinimumHeight(std::min(m_variables->rowCount() + 2, 6) * (fontMetrics().height() + 8));
     m_message->setWordWrap(true);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
@@ -81,8 +92,10 @@ SettingsDialog::SettingsDialog(const Document& document, QWidget* parent)
     addRow(tr("&Preset"), m_preset);
     addRow(tr("Only these &targets"), m_targets);
     form->setRowVisible(m_targets, m_targets->count() > 0);
+    addRow(tr("&Variables"), m_variables);
     addRow(tr("Extra &flags"), m_flags);
-    form->addRow(QString(), m_link);
+    for (QCheckBox* choice : {m_link, m_mayBuild, m_useRecording, m_useProject})
+        form->addRow(QString(), choice);
     form->addRow(m_message);
     form->addRow(buttons);
 
@@ -152,7 +165,11 @@ BuildSettings SettingsDialog::settings() const
 {
     BuildSettings settings{.toolkit = m_toolkit->currentData().toString().toStdString(),
                            .configuration = m_configuration->currentText().trimmed().toStdString(),
-                           .preset = m_preset->currentData().toString().toStdString()};
+                           .preset = m_preset->currentData().toString().toStdString(),
+                           .variables = m_variables->variables(),
+                           .consent = m_mayBuild->isChecked() ? BuildConsent::Given : m_withoutConsent,
+                           .ignoreRecording = !m_useRecording->isChecked(),
+                           .ignoreProject = !m_useProject->isChecked()};
     for (const QString& word : architectureWords())
         if (const std::optional<Arch> arch = Arch::parse(word.toStdString()))
             settings.architectures.push_back(*arch);

@@ -12,6 +12,8 @@ class QListWidget;
 
 namespace cuatlas {
 
+class VariableTable;
+
 /// Chooses how the open project is built. It changes nothing itself.
 class SettingsDialog : public QDialog {
     Q_OBJECT
@@ -35,8 +37,14 @@ private:
     QComboBox* m_configuration;
     QComboBox* m_preset;
     QListWidget* m_targets;
+    VariableTable* m_variables;
     QLineEdit* m_flags;
     QCheckBox* m_link;
+    QCheckBox* m_mayBuild;
+    QCheckBox* m_useRecording;
+    QCheckBox* m_useProject;
+    /// What an empty `m_mayBuild` stands for.
+    BuildConsent m_withoutConsent;
     QLabel* m_message;
     LatestJob m_toolkitSearch;
 };

@@ -1,5 +1,6 @@
 #include "ui/widgets/frame/banner.h"
 
+#include "core/analysis/caveats.h"
 #include "core/model/text.h"
 #include "ui/widgets/common/look.h"
 
@@ -42,8 +43,8 @@ void Banner::refresh()
     const bool grave = !problems.empty() && (problems.front().isLoss() || !m_document.survey());
 
     QStringList lines;
-    for (const Unread& problem : problems)
-        lines << (shortPath(qs(problem.input)) + ": " + qs(problem.reason)).left(longestLine);
+    for (const UnreadGroup& group : groupUnread(problems))
+        lines << (shortPath(qs(listedBriefly(group.inputs))) + ": " + qs(group.first->reason)).left(longestLine);
     for (const std::string& note : m_document.notes())
         lines << qs(note);
     if (const qsizetype more = lines.size() - mostLines; more > 0) {

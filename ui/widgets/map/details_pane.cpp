@@ -183,7 +183,7 @@ QString DetailsPane::selectionHtml(const Map& map)
     const Provenance declared = node.allocation != nullptr ? node.allocation->provenance() : Provenance();
     const bool hasReaders = declared.readBy && !declared.readBy->empty();
     std::vector<Fact> facts = factsOf(map.tree, *id);
-    std::erase_if(facts, [&](const Fact& fact) { return hasReaders && fact.label == "Read by"; });
+    std::erase_if(facts, [](const Fact& fact) { return fact.listsReaders; });
     QString html = heading(tr("Selected")) + title(node.name, node.wholeName) + spaced(factsHtml(facts));
     const QColor& ink = Theme::current().text;
     html += sourceHtml(declared.file, declared.line);

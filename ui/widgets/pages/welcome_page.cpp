@@ -53,6 +53,7 @@ WelcomePage::WelcomePage(const Document& document, Opener& opener, const QList<Q
     QPushButton* folder = buttonFor(opener.folderAction(), tr("Open Folder…"));
     folder->setDefault(true);
     QWidget* ways = centred({folder, buttonFor(opener.filesAction(), tr("Open Files…")),
+                             buttonFor(opener.buildAction(), tr("Build with My Command…")),
                              buttonFor(opener.exampleAction(), tr("Open the Example"))});
     QList<QPushButton*> retryButtons;
     for (QAction* action : retry)
@@ -78,11 +79,11 @@ WelcomePage::WelcomePage(const Document& document, Opener& opener, const QList<Q
         title->setText(busy     ? tr("Mapping…")
                        : failed ? tr("No map of %1").arg(qs(document.title()))
                                 : tr("Drop a CUDA project here"));
-        hint->setText(
-            busy     ? qs(document.progress().step).left(100)
-            : failed ? tr("The message above says why. Mend that and the map appears, or open something else.")
-                     : tr("A CMake or Makefile folder, a .cu or .ptx file, or any object, library, program or wheel.\n"
-                          "A build that fails is welcome, and so is its log: paste it with Ctrl+V."));
+        hint->setText(busy ? qs(document.progress().step).left(100)
+                      : failed
+                          ? tr("The message above says why. Mend that and the map appears, or open something else.")
+                          : tr("A project's folder, a .cu or .ptx file, or any object, library, program or wheel.\n"
+                               "A build that fails is welcome, and so is its log: paste it with Ctrl+V."));
         ways->setVisible(!busy);
         retries->setVisible(failed);
         m_recent->setVisible(!busy && !failed);

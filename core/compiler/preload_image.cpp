@@ -1,0 +1,14 @@
+#include "core/compiler/preload_image.h"
+
+#include "core/model/embed.h"
+
+CUATLAS_EMBED(cuatlasPreload, CUATLAS_PRELOAD_FILE);
+
+namespace cuatlas {
+
+std::string_view preloadImage()
+{
+    return {cuatlasPreload, cuatlasPreloadEnd};
+}
+
+} // namespace cuatlas

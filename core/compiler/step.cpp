@@ -1,0 +1,169 @@
+#include "core/compiler/step.h"
+
+#include "core/compiler/plain_paths.h"
+#include "core/compiler/trace.h"
+#include "core/model/input_error.h"
+#include "core/model/line_marker.h"
+#include "core/model/text.h"
+
+#include <QDateTime>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+
+namespace cuatlas {
+namespace {
+
+/// What a tool that was cut short has written or printed says nothing of the code.
+void requireOrderlyEnd(const ProcessRequest& request, const ProcessResult& ran)
+{
+    if (ran.end != ProcessResult::End::Exited)
+        throw InputError(fmt::format("{} {}", request.arguments.front(), ran.failure()));
+    const std::string_view tool = after(ran.output, "nvcc error   : ", " died due to signal 9 ");
+    // The shell that nvcc runs a tool in can pass the signal on as an exit status.
+    if (contains(ran.output, " died due to signal 9 ") || ran.exitCode == 128 + SIGKILL)
+        throw InputError(fmt::format("{} was killed, as happens when the machine runs out of memory",
+                                     tool.empty() ? "one of nvcc's tools" : tool));
+}
+
+/// A compile error is not stored, since it may have stopped before it met all that it depends on.
+bool isLasting(const StepResult& result)
+{
+    const CommandRecord& last = result.commands.back();
+    return last.exitCode == 0 || contains(last.output, "uses too much") ||
+           contains(last.output, "Floating point exception");
+}
+
+/// The search paths differ from shell to shell. What counts is the compiler that they lead to.
+Words surroundingsOf(const CudaCommand& command)
+{
+    Words parts = command.overlays;
+    Environment environment = command.environment.value_or(compilerEnvironment());
+    const std::string& named = environment["NVCC_CCBIN"];
+    const auto option = std::ranges::find_if(
+        command.flags, [](const std::string& flag) { return flag == "-ccbin" || flag == "--compiler-bindir"; });
+    const std::string host = command.isClang                 ? command.compiler
+                             : option != command.flags.end() ? *std::next(option)
+                             : !named.empty()                ? named
+                                                             : "gcc";
+    const QFileInfo file(QString::fromStdString(findProgram(host, environment["PATH"])));
+    parts.push_back(
+        fmt::format("{} {}", file.canonicalFilePath().toStdString(), file.lastModified().toMSecsSinceEpoch()));
+    for (const auto& [name, value] : environment)
+        if (name != "PATH" && name != "LD_LIBRARY_PATH")
+            parts.insert(parts.end(), {name, value});
+    return parts;
+}
+
+} // namespace
+
+Step::Step(const StepContext& context, const CudaCommand& command)
+    : m_context(context), m_command(command), m_scratch(Cache::scratchFolder())
+{
+    if (!isPlainForNvcc(path()))
+        throw InputError("nvcc cannot work in the cache folder " + Cache::folder() +
+                         R"(, whose path has one of " $ ` \; set XDG_CACHE_HOME to another folder)");
+    m_trace = std::make_unique<Trace>(path(), Trace::Options{preload::Mode::Compile, {}, command.overlays});
+    if (!m_trace->isWatching() && !command.overlays.empty())
+        throw InputError(std::string("it needs files that its build generates, and ") + whyNotWatching);
+}
+
+Step::~Step() = default;
+
+std::string Step::path(const std::string& name) const
+{
+    return m_scratch->filePath(QString::fromStdString(name)).toStdString();
+}
+
+ProcessResult Step::run(Words arguments, const std::string& directory)
+{
+    ProcessRequest request{.arguments = std::move(arguments),
+                           .directory = directory,
+                           .environment = m_command.environment.value_or(Environment()),
+                           .writableFolders = {path()}};
+    if (m_command.environment)
+        request.withoutVariables.assign(preload::compilerVariables.begin(), preload::compilerVariables.end());
+    // A ccache that stands in for the host compiler would write outside the scratch folder.
+    request.environment.insert({{"TMPDIR", path()}, {"CCACHE_DISABLE", "1"}});
+    m_trace->follow(request);
+    ProcessResult ran = runProcess(request, m_context.stop);
+    Cache::requireRoom(path(), ran.succeeded() ? "" : ran.output);
+    requireOrderlyEnd(request, ran);
+    result.commands.push_back(recordOf(request, ran));
+    return ran;
+}
+
+std::string Step::kept(std::string_view ending) const
+{
+    for (const auto& entry : std::filesystem::directory_iterator(path()))
+        if (entry.path().native().ends_with(ending))
+            return contentsIfAny(entry.path());
+    return {};
+}
+
+void Step::dependOn(std::string_view preprocessed)
+{
+    Words files = filesIn(preprocessed, m_command);
+    const Journal journal = m_trace->journal();
+    const std::string scratch = Cache::folder() + "/scratch/";
+    std::ranges::copy_if(journal.pathsOf(preload::Record::Missing), std::back_inserter(files),
+                         [&](const std::string& file) {
+                             return !file.starts_with(scratch) && !file.ends_with(".gch") && !isSystemPath(file) &&
+                                    !file.starts_with(m_context.toolkit.folder + "/bin/");
+                         });
+    std::set<std::string> all;
+    for (std::string& file : files) {
+        for (const std::string& overlay : m_command.overlays)
+            if (file.starts_with(overlay + "/"))
+                file.erase(0, overlay.size());
+        for (const std::string& overlay : isSystemPath(file) ? Words() : m_command.overlays)
+            all.insert(overlay + file);
+        all.insert(std::move(file));
+    }
+    result.dependencies.assign(all.begin(), all.end());
+}
+
+bool Step::knowsItsInputs() const
+{
+    return m_trace->isWatching();
+}
+
+StepResult cachedStep(const StepContext& context, const CudaCommand& command, const Words& keyParts,
+                      const std::function<void(Step&)>& make)
+{
+    const std::string key = Cache::keyOf(Words{context.toolkit.identity} + surroundingsOf(command) + keyParts);
+    if (auto result = context.cache.find(key))
+        return std::move(*result);
+    Step step(context, command);
+    make(step);
+    if (isLasting(step.result) && step.knowsItsInputs() && !context.stop.stop_requested())
+        context.cache.store(key, step.result);
+    else
+        step.result.dependencies = step.result.dependencies + context.cache.lastDependencies(key);
+    return std::move(step.result);
+}
+
+Words filesIn(std::string_view preprocessed, const CudaCommand& command)
+{
+    // The preprocessor marks every file that it enters, so no second pass with -M is needed.
+    std::set<std::string> spellings{command.inputs.front()};
+    for (const std::string_view line : linesOf(preprocessed))
+        if (auto marker = parseLineMarker(line);
+            marker && !marker->file.starts_with('<') && !marker->file.ends_with('/'))
+            spellings.insert(std::move(marker->file));
+    std::set<std::string> files;
+    for (const std::string& spelling : spellings) {
+        // ".." after a link to a folder cannot be taken out by looking at the text.
+        std::error_code ignored;
+        files.insert(contains(spelling, "..") ? std::filesystem::weakly_canonical(
+                                                    std::filesystem::path(command.directory) / spelling, ignored)
+                                                    .string()
+                                              : resolvedPath(command.directory, spelling));
+    }
+    return {files.begin(), files.end()};
+}
+
+} // namespace cuatlas
