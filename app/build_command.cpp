@@ -2,7 +2,7 @@
 
 #include "child_process.h"
 #include "command_line.h"
-#include "core/model/input_error.h"
+#include "core/base/input_error.h"
 #include "core/pipeline/user_build.h"
 #include "core/report/text_report.h"
 #include "export_options.h"

@@ -2,6 +2,7 @@
 
 #include "command_line.h"
 #include "core/analysis/probe_effects.h"
+#include "core/base/text.h"
 #include "core/budget/check_report.h"
 #include "core/report/text_report.h"
 #include "core/report/text_table.h"

@@ -1,7 +1,7 @@
 #include "command_line.h"
 
-#include "core/model/limits.h"
-#include "core/report/json_reader.h"
+#include "core/base/limits.h"
+#include "core/saved/json_reader.h"
 #include "output.h"
 
 #include <QFileInfo>

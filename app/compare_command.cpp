@@ -1,5 +1,6 @@
 #include "compare_command.h"
 
+#include "core/base/text.h"
 #include "core/pipeline/comparison.h"
 #include "core/report/text_report.h"
 #include "core/report/text_table.h"

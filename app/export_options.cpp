@@ -1,7 +1,7 @@
 #include "export_options.h"
 
+#include "core/base/text.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 #include "core/treemap/map_choice.h"
 
 #include <QFileInfo>

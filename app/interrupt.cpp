@@ -1,7 +1,7 @@
 #include "interrupt.h"
 
 #include "command_line.h"
-#include "core/pipeline/shutdown.h"
+#include "core/system/process.h"
 
 #include <semaphore.h>
 #include <unistd.h>
@@ -19,7 +19,7 @@ void stopOnSignal(const std::stop_source& source)
     while (sem_wait(&signalled) != 0) {
     }
     source.request_stop();
-    stopAllTools();
+    stopAllProcesses();
     exitAfterGrace(Interrupted);
 }
 

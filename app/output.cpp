@@ -1,7 +1,7 @@
 #include "output.h"
 
 #include "command_line.h"
-#include "core/pipeline/save_file.h"
+#include "core/system/save_file.h"
 #include "progress.h"
 
 #include <filesystem>

@@ -1,9 +1,9 @@
 #include "probe_binaries.h"
 
+#include "core/base/input_error.h"
 #include "core/binary/cubin.h"
 #include "core/binary/device_code.h"
-#include "core/model/input_error.h"
-#include "core/probe/probe_error.h"
+#include "core/device/probe_error.h"
 
 #include <algorithm>
 

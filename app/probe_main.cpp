@@ -1,10 +1,10 @@
 #include "probe_binaries.h"
 
-#include "core/model/text.h"
-#include "core/probe/probe_error.h"
-#include "core/probe/probe_file.h"
-#include "core/probe/probe_run.h"
-#include "core/probe/watchdog.h"
+#include "core/base/text.h"
+#include "core/device/probe_error.h"
+#include "core/device/probe_file.h"
+#include "core/device/probe_run.h"
+#include "core/device/watchdog.h"
 
 #include <cstring>
 #include <fstream>

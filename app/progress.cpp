@@ -1,5 +1,6 @@
 #include "progress.h"
 
+#include "core/base/text.h"
 #include "core/report/text_table.h"
 #include "interrupt.h"
 
@@ -7,13 +8,13 @@
 
 #include <fmt/core.h>
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <condition_variable>
 #include <iostream>
 #include <mutex>
 #include <thread>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 namespace cuatlas {
 namespace {

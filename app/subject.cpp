@@ -1,11 +1,11 @@
 #include "subject.h"
 
-#include "core/analysis/what_if.h"
+#include "core/base/text.h"
+#include "core/cure/what_if.h"
+#include "core/input/example.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 #include "core/report/text_report.h"
 #include "progress.h"
-#include "ui/state/example.h"
 
 #include <fmt/core.h>
 

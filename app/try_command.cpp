@@ -1,7 +1,7 @@
 #include "try_command.h"
 
-#include "core/model/text.h"
-#include "core/pipeline/trial.h"
+#include "core/base/text.h"
+#include "core/cure/trial.h"
 #include "core/report/text_report.h"
 #include "core/report/text_table.h"
 #include "interrupt.h"

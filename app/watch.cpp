@@ -1,9 +1,10 @@
 #include "watch.h"
 
 #include "command_line.h"
-#include "core/analysis/change.h"
 #include "core/analysis/headroom.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
+#include "core/present/change.h"
 #include "core/report/text_report.h"
 #include "core/report/text_table.h"
 #include "core/session/staleness.h"

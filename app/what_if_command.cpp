@@ -1,11 +1,11 @@
 #include "what_if_command.h"
 
 #include "core/analysis/verdict.h"
-#include "core/analysis/what_if.h"
+#include "core/base/text.h"
+#include "core/cure/what_if.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/report/json_report.h"
 #include "core/report/text_report.h"
+#include "core/saved/json_report.h"
 #include "subject.h"
 
 #include <QCoreApplication>

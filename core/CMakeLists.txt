@@ -1,34 +1,43 @@
-cuatlas_component(model USES fmt::fmt PRIVATE ${CUATLAS_IBERTY} Threads::Threads)
-cuatlas_component(analysis USES cuatlas_model)
-cuatlas_component(treemap USES cuatlas_analysis)
+# In the order of docs/architecture.md: each uses only those above it.
+cuatlas_component(base USES fmt::fmt PRIVATE Threads::Threads)
+cuatlas_component(system USES cuatlas_base PRIVATE Qt6::Core)
+cuatlas_component(model USES cuatlas_base PRIVATE ${CUATLAS_IBERTY})
+cuatlas_component(layout USES cuatlas_model)
 
 cuatlas_component(binary USES cuatlas_model PRIVATE PkgConfig::zstd PkgConfig::lz4 PkgConfig::zip)
 # Compiled apart, so that cuatlas-probe does not need libzip.
 set_source_files_properties(binary/wheel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-cuatlas_component(ptx USES cuatlas_model)
+cuatlas_component(ptx USES cuatlas_layout)
 cuatlas_component(log USES cuatlas_model)
+cuatlas_component(device USES cuatlas_model nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
+include(device/kernels.cmake)
+cuatlas_component(probe USES cuatlas_device PRIVATE cuatlas_system Qt6::Core)
+
 add_subdirectory(preload)
-cuatlas_component(compiler USES cuatlas_model Qt6::Core PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd
-    PRECOMPILE <QDir> <QProcess> <QDateTime> <filesystem> <fmt/core.h>)
+cuatlas_component(compiler USES cuatlas_model cuatlas_system Qt6::Core
+    PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd)
 target_compile_definitions(cuatlas_compiler PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 target_include_directories(cuatlas_compiler PUBLIC $<TARGET_PROPERTY:cuatlas-preload,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(cuatlas_compiler cuatlas-preload)
 set(preload_file "${CMAKE_CURRENT_BINARY_DIR}/preload/libcuatlas-preload.so")
 set_source_files_properties(compiler/preload_image.cpp PROPERTIES
     COMPILE_DEFINITIONS "CUATLAS_PRELOAD_FILE=\"${preload_file}\"" OBJECT_DEPENDS "${preload_file}")
-cuatlas_component(build USES cuatlas_compiler PRIVATE cuatlas_binary nlohmann_json::nlohmann_json
-    PRECOMPILE <QDir> <filesystem> <functional> <set> <stop_token> <fmt/core.h>)
-cuatlas_component(report USES cuatlas_analysis PRIVATE cuatlas_probe nlohmann_json::nlohmann_json)
+cuatlas_component(build USES cuatlas_compiler PRIVATE cuatlas_binary nlohmann_json::nlohmann_json)
+
+cuatlas_component(analysis USES cuatlas_model PRIVATE cuatlas_layout)
+cuatlas_component(diff USES cuatlas_analysis)
+cuatlas_component(treemap USES cuatlas_diff)
+cuatlas_component(present USES cuatlas_treemap)
+cuatlas_component(saved USES cuatlas_analysis nlohmann_json::nlohmann_json PRIVATE cuatlas_device cuatlas_present)
+cuatlas_component(report USES cuatlas_present PRIVATE cuatlas_saved)
 cuatlas_component(budget USES cuatlas_analysis
-    PRIVATE cuatlas_compiler cuatlas_report Qt6::Core nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+    PRIVATE cuatlas_present cuatlas_saved cuatlas_system Qt6::Core tomlplusplus::tomlplusplus)
 target_compile_definitions(cuatlas_budget PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 
-cuatlas_component(pipeline USES cuatlas_analysis
-    PRIVATE PkgConfig::dw cuatlas_binary cuatlas_ptx cuatlas_log cuatlas_probe cuatlas_report cuatlas_build Threads::Threads
-    PRECOMPILE <QTemporaryDir> <filesystem> <functional> <stop_token> <fmt/core.h>)
-
+cuatlas_component(job USES cuatlas_compiler)
+cuatlas_component(source USES cuatlas_binary cuatlas_build cuatlas_job cuatlas_ptx PRIVATE cuatlas_log)
+cuatlas_component(input USES cuatlas_source PRIVATE cuatlas_log cuatlas_saved PkgConfig::dw)
+cuatlas_component(pipeline USES cuatlas_analysis cuatlas_job PRIVATE cuatlas_input)
+cuatlas_component(cure USES cuatlas_layout cuatlas_pipeline PRIVATE cuatlas_source)
 cuatlas_component(session USES cuatlas_model Qt6::Core)
 cuatlas_use_moc(cuatlas_session)
-
-cuatlas_component(probe USES cuatlas_model nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
-include(probe/kernels.cmake)

@@ -3,17 +3,17 @@ qt_add_resources(resource_sources "${PROJECT_SOURCE_DIR}/resources/resources.qrc
 add_library(cuatlas_resources OBJECT ${resource_sources})
 
 cuatlas_component(state
-    USES cuatlas_analysis cuatlas_budget cuatlas_pipeline cuatlas_session cuatlas_treemap Qt6::Core
+    USES cuatlas_budget cuatlas_cure cuatlas_input cuatlas_present cuatlas_probe cuatlas_session Qt6::Core
     PRECOMPILE <QObject> <QSettings> <QTimer> <QDir> <functional> <thread>)
 # Nothing refers to the resources by symbol, so the linker would leave them behind in a static library.
 target_link_libraries(cuatlas_state INTERFACE $<TARGET_OBJECTS:cuatlas_resources>)
 add_dependencies(cuatlas_state cuatlas_resources)
 
-cuatlas_component(render USES cuatlas_analysis cuatlas_treemap Qt6::Gui PRIVATE Qt6::Svg PRECOMPILE <QPainter> <set>)
+cuatlas_component(render USES cuatlas_present Qt6::Gui PRIVATE Qt6::Svg PRECOMPILE <QPainter> <set>)
 
 cuatlas_component(export
     USES cuatlas_render cuatlas_state
-    PRIVATE cuatlas_report nlohmann_json::nlohmann_json
+    PRIVATE cuatlas_report cuatlas_saved nlohmann_json::nlohmann_json
     PRECOMPILE <QPainter> <set> <functional> <stop_token> <fmt/core.h>)
 target_compile_definitions(cuatlas_export PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 

@@ -1,7 +1,7 @@
 #include "core/analysis/headroom.h"
 
 #include "core/analysis/probe_effects.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 

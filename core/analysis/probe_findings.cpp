@@ -1,7 +1,7 @@
 #include "core/analysis/probe_effects.h"
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "core/binary/archive.h"
 
+#include "core/base/text.h"
 #include "core/model/region.h"
-#include "core/model/text.h"
 
 #include <endian.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/input_error.h"
-#include "core/model/limits.h"
+#include "core/base/input_error.h"
+#include "core/base/limits.h"
 
 #include <bit>
 #include <cstring>

@@ -1,8 +1,8 @@
 #include "core/binary/cubin_functions.h"
 
+#include "core/base/limits.h"
 #include "core/binary/cubin_regions.h"
 #include "core/binary/machine_code.h"
-#include "core/model/limits.h"
 #include "core/model/reach.h"
 #include "core/model/recursion.h"
 #include "core/model/symbols.h"

@@ -1,7 +1,7 @@
 #include "core/binary/cubin_regions.h"
 
+#include "core/base/text.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <algorithm>
 

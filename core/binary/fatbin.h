@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/binary/file_slice.h"
+#include "core/model/arch.h"
 
 #include <vector>
 

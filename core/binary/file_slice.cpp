@@ -1,6 +1,6 @@
 #include "core/binary/file_slice.h"
 
-#include "core/model/parallel.h"
+#include "core/base/parallel.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 #include "core/binary/scan.h"
 
+#include "core/base/limits.h"
 #include "core/binary/elf.h"
 #include "core/binary/work_limit.h"
-#include "core/model/limits.h"
 
 #include <zstd.h>
 

@@ -1,6 +1,6 @@
 #include "core/binary/unpacker.h"
 
-#include "core/model/limits.h"
+#include "core/base/limits.h"
 #include "core/model/region.h"
 
 #include <lz4.h>

@@ -1,9 +1,9 @@
 #include "core/binary/wheel.h"
 
+#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/binary/archive.h"
 #include "core/binary/device_code.h"
-#include "core/model/limits.h"
-#include "core/model/text.h"
 
 #include <zip.h>
 

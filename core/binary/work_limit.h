@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/input_error.h"
 #include "core/model/arch.h"
-#include "core/model/input_error.h"
 
 namespace cuatlas {
 

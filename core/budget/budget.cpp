@@ -1,7 +1,7 @@
 #include "core/budget/budget.h"
 
-#include "core/compiler/text_file.h"
-#include "core/model/input_error.h"
+#include "core/base/input_error.h"
+#include "core/system/text_file.h"
 
 #include <fmt/core.h>
 

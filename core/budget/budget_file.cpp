@@ -1,5 +1,5 @@
+#include "core/base/text.h"
 #include "core/budget/budget.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>

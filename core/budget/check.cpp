@@ -1,13 +1,13 @@
 #include "core/budget/check.h"
 
 #include "core/analysis/caveats.h"
-#include "core/analysis/matching.h"
 #include "core/analysis/pending_links.h"
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
 #include "core/budget/reading.h"
 #include "core/budget/selection.h"
+#include "core/diff/matching.h"
 #include "core/model/labels.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

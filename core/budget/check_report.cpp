@@ -1,10 +1,9 @@
 #include "core/budget/check_report.h"
 
-#include "core/analysis/matching.h"
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
+#include "core/diff/matching.h"
 #include "core/model/labels.h"
-#include "core/model/text.h"
-#include "core/report/text_table.h"
 
 #include <QByteArray>
 

@@ -1,9 +1,9 @@
 #include "core/budget/reading.h"
 
-#include "core/analysis/diff_items.h"
-#include "core/analysis/diff_words.h"
 #include "core/analysis/verdict.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
+#include "core/diff/diff_items.h"
+#include "core/present/diff_words.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/build/build_inputs.h"
+#include "core/model/snapshot.h"
 
 namespace cuatlas {
 

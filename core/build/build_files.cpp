@@ -1,9 +1,9 @@
 #include "core/build/build_files.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/compiler/cache.h"
-#include "core/compiler/text_file.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <QRegularExpression>
 

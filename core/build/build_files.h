@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compiler/shell_words.h"
 #include "core/model/snapshot.h"
+#include "core/system/shell_words.h"
 
 // What build systems write down. Everything here only reads, and throws InputError.
 

@@ -1,17 +1,18 @@
 #include "core/build/build_inputs.h"
 
+#include "core/base/text.h"
 #include "core/build/file_kinds.h"
 #include "core/compiler/cache.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <QRegularExpression>
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <filesystem>
 
 namespace cuatlas {
 namespace {

@@ -1,5 +1,6 @@
 #include "core/build/build_system.h"
 
+#include "core/base/text.h"
 #include "core/build/cmake_project.h"
 #include "core/build/database_project.h"
 #include "core/build/file_kinds.h"
@@ -7,7 +8,6 @@
 #include "core/build/meson_project.h"
 #include "core/build/python_project.h"
 #include "core/build/recording.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "core/build/built_folder.h"
 
+#include "core/base/text.h"
 #include "core/build/build_files.h"
 #include "core/build/file_kinds.h"
-#include "core/compiler/process.h"
-#include "core/compiler/text_file.h"
-#include "core/model/text.h"
+#include "core/system/process.h"
+#include "core/system/text_file.h"
 
 #include <QRegularExpression>
 

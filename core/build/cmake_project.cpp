@@ -1,14 +1,15 @@
 #include "core/build/cmake_project.h"
 
+#include "core/base/input_error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/build/cached_scripts.h"
 #include "core/build/cmake_settings.h"
 #include "core/build/command_reader.h"
 #include "core/build/file_kinds.h"
 #include "core/build/goals.h"
 #include "core/build/plain_commands.h"
-#include "core/model/input_error.h"
-#include "core/model/parallel.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <fmt/core.h>
 

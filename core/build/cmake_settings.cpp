@@ -1,7 +1,7 @@
 #include "core/build/cmake_settings.h"
 
+#include "core/base/text.h"
 #include "core/build/file_kinds.h"
-#include "core/model/text.h"
 
 #include <QRegularExpression>
 

@@ -1,8 +1,8 @@
 #include "core/build/command_reader.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/build/file_kinds.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
 
 #include <fnmatch.h>
 #include <glob.h>

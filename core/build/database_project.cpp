@@ -1,10 +1,11 @@
 #include "core/build/database_project.h"
 
+#include "core/base/text.h"
 #include "core/build/build_files.h"
 #include "core/build/cached_scripts.h"
 #include "core/build/command_reader.h"
 #include "core/build/plain_commands.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "core/build/file_kinds.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <filesystem>
 #include <fstream>

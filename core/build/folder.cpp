@@ -1,10 +1,11 @@
 #include "core/build/folder.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/build/build_files.h"
 #include "core/build/file_kinds.h"
 #include "core/compiler/cache.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #include "core/build/goals.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/build/guess.h"
 
+#include "core/base/text.h"
 #include "core/build/build_context.h"
-#include "core/model/text.h"
 
 #include <QRegularExpression>
 

@@ -1,9 +1,9 @@
 #include "core/build/mirror.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/build/file_kinds.h"
 #include "core/compiler/cache.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
 
 #include <utility>
 

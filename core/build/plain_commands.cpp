@@ -1,11 +1,11 @@
 #include "core/build/plain_commands.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/build/build_files.h"
 #include "core/build/file_kinds.h"
 #include "core/compiler/cuda_command.h"
-#include "core/compiler/process.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/system/process.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compiler/shell_words.h"
+#include "core/system/shell_words.h"
 
 // Whether a list of a build's commands, read without running them, is all that the build would compile.
 

@@ -1,7 +1,7 @@
 #include "core/build/python_project.h"
 
+#include "core/base/text.h"
 #include "core/build/cached_scripts.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,10 @@
 #include "core/build/recording.h"
 
+#include "core/base/text.h"
 #include "core/build/file_kinds.h"
 #include "core/build/goals.h"
 #include "core/compiler/cuda_command.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <QRegularExpression>
 

@@ -1,9 +1,10 @@
 #include "core/build/script_run.h"
 
+#include "core/base/text.h"
 #include "core/build/command_reader.h"
 #include "core/build/file_kinds.h"
-#include "core/compiler/write_fence.h"
-#include "core/model/text.h"
+#include "core/compiler/step.h"
+#include "core/system/write_fence.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,12 @@
 #include "core/build/selection.h"
 
+#include "core/base/text.h"
 #include "core/build/build_system.h"
 #include "core/build/built_folder.h"
 #include "core/build/file_kinds.h"
 #include "core/build/guess.h"
 #include "core/build/recording.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <QRegularExpression>
 

@@ -1,11 +1,12 @@
 #include "core/build/up_to_date.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/binary/device_code.h"
 #include "core/build/build_inputs.h"
 #include "core/build/command_reader.h"
 #include "core/build/file_kinds.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,11 +1,11 @@
 #include "core/build/watched_command.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/build/command_reader.h"
 #include "core/build/file_kinds.h"
 #include "core/build/recording.h"
 #include "core/build/up_to_date.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,10 @@
 #include "core/compiler/cache.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/compiler/cache_entry.h"
 #include "core/compiler/cache_eviction.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <QCryptographicHash>
 #include <QDateTime>
@@ -12,12 +13,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <algorithm>
-#include <filesystem>
 
 namespace cuatlas {
 namespace {
@@ -182,12 +183,6 @@ void writeFile(const std::string& path, std::string_view contents)
     std::filesystem::rename(file.fileName().toStdString(), path, error);
     if (error)
         Cache::refuse(error.message());
-}
-
-std::string contentsIfAny(const std::string& path)
-{
-    QFile file(QString::fromStdString(path));
-    return QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
 }
 
 } // namespace cuatlas

@@ -62,7 +62,5 @@ private:
 
 /// For a file in the cache folder. Throws InputError.
 void writeFile(const std::string& path, std::string_view contents);
-/// Empty where the file does not exist.
-std::string contentsIfAny(const std::string& path);
 
 } // namespace cuatlas

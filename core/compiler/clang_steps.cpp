@@ -1,7 +1,8 @@
 #include "core/compiler/clang_steps.h"
 
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/base/input_error.h"
+#include "core/base/text.h"
+#include "core/system/text_file.h"
 
 #include <fmt/core.h>
 

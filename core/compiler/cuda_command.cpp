@@ -1,11 +1,11 @@
 #include "core/compiler/cuda_command.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/compiler/clang_command.h"
 #include "core/compiler/nvcc_command.h"
-#include "core/compiler/text_file.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
 #include "core/preload/protocol.h"
+#include "core/system/text_file.h"
 
 #include <fmt/core.h>
 

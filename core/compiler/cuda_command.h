@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compiler/shell_words.h"
 #include "core/model/arch.h"
+#include "core/system/shell_words.h"
 
 namespace cuatlas {
 

@@ -1,6 +1,6 @@
 #include "core/compiler/nvcc_command.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <filesystem>

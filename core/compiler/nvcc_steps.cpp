@@ -1,10 +1,11 @@
 #include "core/compiler/nvcc_steps.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/compiler/plain_paths.h"
-#include "core/compiler/process.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
 #include "core/preload/protocol.h"
+#include "core/system/process.h"
+#include "core/system/text_file.h"
 
 #include <QFile>
 

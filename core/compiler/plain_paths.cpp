@@ -1,8 +1,8 @@
 #include "core/compiler/plain_paths.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/compiler/nvcc_steps.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "core/compiler/preload_image.h"
 
-#include "core/model/embed.h"
+#include "core/base/embed.h"
 
 CUATLAS_EMBED(cuatlasPreload, CUATLAS_PRELOAD_FILE);
 

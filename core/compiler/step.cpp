@@ -1,10 +1,11 @@
 #include "core/compiler/step.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/compiler/plain_paths.h"
 #include "core/compiler/trace.h"
-#include "core/model/input_error.h"
 #include "core/model/line_marker.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <QDateTime>
 
@@ -164,6 +165,16 @@ Words filesIn(std::string_view preprocessed, const CudaCommand& command)
                                               : resolvedPath(command.directory, spelling));
     }
     return {files.begin(), files.end()};
+}
+
+CommandRecord recordOf(const ProcessRequest& request, const ProcessResult& result)
+{
+    const bool exited = result.end == ProcessResult::End::Exited;
+    return {.arguments = request.arguments,
+            .directory = request.directory,
+            .output =
+                result.output + result.errors + (exited ? "" : "\n" + request.arguments[0] + " " + result.failure()),
+            .exitCode = exited ? result.exitCode : -1};
 }
 
 } // namespace cuatlas

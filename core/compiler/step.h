@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/compiler/cache.h"
-#include "core/compiler/process.h"
 #include "core/compiler/toolkit.h"
+#include "core/system/process.h"
 
 #include <functional>
 
@@ -62,5 +62,7 @@ StepResult cachedStep(const StepContext& context, const CudaCommand& command, co
 
 /// The source, and the files that the line markers of its preprocessed text name. Absolute and sorted.
 Words filesIn(std::string_view preprocessed, const CudaCommand& command);
+
+CommandRecord recordOf(const ProcessRequest& request, const ProcessResult& result);
 
 } // namespace cuatlas

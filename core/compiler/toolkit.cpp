@@ -1,8 +1,8 @@
 #include "core/compiler/toolkit.h"
 
-#include "core/compiler/process.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/base/input_error.h"
+#include "core/base/text.h"
+#include "core/system/process.h"
 
 #include <QDateTime>
 #include <QDir>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compiler/cuda_command.h"
-#include "core/compiler/process.h"
+#include "core/system/process.h"
 
 namespace cuatlas {
 

@@ -1,6 +1,6 @@
 #include "core/compiler/toolkit_swap.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,9 +1,10 @@
 #include "core/compiler/trace.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/compiler/cache.h"
 #include "core/compiler/preload_image.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/system/text_file.h"
 
 #include <cstring>
 #include <filesystem>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/compiler/process.h"
-#include "core/compiler/shell_words.h"
 #include "core/preload/protocol.h"
+#include "core/system/process.h"
+#include "core/system/shell_words.h"
 
 #include <set>
 

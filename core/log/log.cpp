@@ -1,10 +1,10 @@
 #include "core/log/log.h"
 
+#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/log/tool_runs.h"
 #include "core/model/labels.h"
-#include "core/model/limits.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "core/log/log_line.h"
 
-#include "core/model/limits.h"
-#include "core/model/text.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 #include "core/model/arch.h"
 
+#include "core/base/text.h"
+
 #include <charconv>
 
 namespace cuatlas {
@@ -93,6 +95,19 @@ Bytes staticSharedLimit(std::optional<Arch> arch, ToolkitVersion toolkit)
     if (arch && arch->suffix == 'a' && toolkit >= 130)
         return arch->number >= 120 ? 0x18c00 : 0x38c00;
     return 0xc000;
+}
+
+ToolkitVersion parseRelease(std::string_view text)
+{
+    const std::size_t dot = text.find('.');
+    const auto major = parseNumber(text.substr(0, dot));
+    const auto minor = dot == std::string_view::npos ? std::nullopt : parseNumber(text.substr(dot + 1));
+    return major && minor && *major < 1000 && *minor < 10 ? int(*major * 10 + *minor) : 0;
+}
+
+std::string releaseText(ToolkitVersion version)
+{
+    return std::to_string(version / 10) + "." + std::to_string(version % 10);
 }
 
 } // namespace cuatlas

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/bytes.h"
+
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -7,8 +9,6 @@
 #include <string_view>
 
 namespace cuatlas {
-
-using Bytes = std::uint64_t;
 
 /// A GPU architecture as nvcc spells it: sm_90a is {90, 'a'}.
 struct Arch {
@@ -39,6 +39,10 @@ enum class Role : std::uint8_t {
 
 /// A toolkit release as cubins record it: 122 is 12.2, and 0 is not known.
 using ToolkitVersion = int;
+
+/// "12.2" is 122, and anything else 0.
+ToolkitVersion parseRelease(std::string_view text);
+std::string releaseText(ToolkitVersion version);
 
 constexpr Bytes constantBankLimit = 65536;
 

@@ -1,6 +1,6 @@
 #include "core/model/reach.h"
 
-#include "core/model/limits.h"
+#include "core/base/limits.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/input_error.h"
+#include "core/base/input_error.h"
 #include "core/model/module.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "core/model/symbols.h"
 
+#include "core/base/text.h"
 #include "core/model/demangler.h"
 #include "core/model/folded_arguments.h"
-#include "core/model/text.h"
 
 #include <algorithm>
 #include <array>

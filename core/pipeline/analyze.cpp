@@ -1,18 +1,18 @@
 #include "core/pipeline/analyze.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/build/build_system.h"
 #include "core/build/file_kinds.h"
 #include "core/build/selection.h"
 #include "core/build/watched_command.h"
-#include "core/compiler/text_file.h"
 #include "core/compiler/toolkit.h"
-#include "core/compiler/write_fence.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
-#include "core/pipeline/inputs.h"
-#include "core/pipeline/project_input.h"
-#include "core/pipeline/report_input.h"
-#include "core/pipeline/text_input.h"
+#include "core/input/inputs.h"
+#include "core/input/report_input.h"
+#include "core/input/text_input.h"
+#include "core/source/project_run.h"
+#include "core/system/text_file.h"
+#include "core/system/write_fence.h"
 
 #include <fmt/core.h>
 
@@ -155,7 +155,10 @@ private:
                 merge(whole, std::move(part));
                 m_job.observer.firstArchReady(finished(std::move(whole)));
             };
-        Snapshot snapshot = mapProject(m_job, std::move(project), builtArchs, early);
+        std::vector<InputFile> built;
+        for (const NamedFile& file : project.built)
+            built.push_back({file.path, file.name, true});
+        Snapshot snapshot = mapProject(m_job, std::move(project), mapBinaries(m_job, built), builtArchs, early);
         if (snapshot.modules.empty() && snapshot.unread.empty())
             snapshot.unread.push_back(Unread::withoutDeviceCode(name));
         return snapshot;

@@ -1,8 +1,8 @@
 #include "core/pipeline/comparison.h"
 
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "core/pipeline/user_build.h"
 
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/build/watched_command.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
 
 namespace cuatlas {
 

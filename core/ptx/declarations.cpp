@@ -1,9 +1,9 @@
 #include "core/ptx/declarations.h"
 
+#include "core/base/text.h"
+#include "core/layout/variable_order.h"
 #include "core/model/line_marker.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/ptx/variable_order.h"
 
 #include <algorithm>
 #include <filesystem>

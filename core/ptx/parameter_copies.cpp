@@ -1,6 +1,6 @@
 #include "core/ptx/parameter_copies.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <map>

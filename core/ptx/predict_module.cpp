@@ -1,8 +1,8 @@
 #include "core/ptx/predict_module.h"
 
+#include "core/layout/shared_layout.h"
 #include "core/model/recursion.h"
 #include "core/model/symbols.h"
-#include "core/ptx/shared_layout.h"
 
 #include <algorithm>
 #include <unordered_map>

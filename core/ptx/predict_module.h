@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/layout/variable_order.h"
 #include "core/ptx/ptx.h"
-#include "core/ptx/variable_order.h"
 
 namespace cuatlas {
 

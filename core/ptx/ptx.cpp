@@ -1,7 +1,7 @@
 #include "core/ptx/ptx.h"
 
-#include "core/model/limits.h"
-#include "core/model/text.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/ptx/ptx_tokens.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/ptx/ptx_tokens.h"
 
-#include "core/model/input_error.h"
+#include "core/base/input_error.h"
 
 #include <fmt/core.h>
 

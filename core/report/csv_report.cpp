@@ -1,10 +1,10 @@
 #include "core/report/csv_report.h"
 
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/report/json_names.h"
 #include "core/report/text_table.h"
+#include "core/saved/json_names.h"
 
 #include <ostream>
 

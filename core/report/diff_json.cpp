@@ -1,8 +1,8 @@
-#include "core/analysis/diff_words.h"
 #include "core/model/symbols.h"
+#include "core/present/diff_words.h"
 #include "core/report/diff_report.h"
-#include "core/report/json_names.h"
-#include "core/report/json_writer.h"
+#include "core/saved/json_names.h"
+#include "core/saved/json_writer.h"
 
 namespace cuatlas {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/report/diff_report.h"
 
-#include "core/analysis/diff_words.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
+#include "core/present/diff_words.h"
 #include "core/report/csv_report.h"
 #include "core/report/markdown.h"
 #include "core/report/text_table.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/diff.h"
+#include "core/diff/diff.h"
 
 #include <iosfwd>
 

@@ -1,6 +1,6 @@
 #include "core/report/markdown.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "core/report/text_table.h"
 
 namespace cuatlas {

@@ -1,13 +1,13 @@
 #include "core/report/markdown_report.h"
 
 #include "core/analysis/caveats.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/findings/findings.h"
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
+#include "core/present/overview.h"
 #include "core/report/markdown.h"
-#include "core/report/overview.h"
 
 #include <fmt/core.h>
 

@@ -1,22 +1,18 @@
 #include "core/report/probe_report.h"
 
 #include "core/analysis/probe_effects.h"
-#include "core/analysis/probe_words.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
-#include "core/model/text.h"
-#include "core/probe/probe_json.h"
+#include "core/present/probe_words.h"
 #include "core/report/text_table.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <bit>
 #include <span>
 
 namespace cuatlas {
 namespace {
-
-using OrderedJson = nlohmann::ordered_json;
 
 std::size_t shownOf(std::size_t count, bool all)
 {
@@ -68,44 +64,6 @@ std::string modulesText(const Snapshot& snapshot, bool all)
     return text + restText(words.size(), all);
 }
 
-template <typename T>
-OrderedJson orNull(const std::optional<T>& value)
-{
-    return value ? OrderedJson(*value) : OrderedJson();
-}
-
-OrderedJson moduleJson(const Snapshot& snapshot, const ModuleWord& word)
-{
-    const Module& module = snapshot.modules[word.module];
-    const Confirmation& confirmation = snapshot.probe->modules[word.module];
-    const DriverModule unseen;
-    const DriverModule& driver = confirmation.driver != nullptr ? *confirmation.driver : unseen;
-    const bool loaded = driver.status == LoadStatus::Loaded;
-    OrderedJson disagreements = OrderedJson::array();
-    for (const Disagreement& it : confirmation.disagreements) {
-        const bool found = !it.figure.empty();
-        disagreements.push_back({{"symbol", it.symbol},
-                                 {"figure", found ? it.figure : "presence"},
-                                 {"map", found ? OrderedJson(it.mapped) : OrderedJson()},
-                                 {"driver", found ? OrderedJson(it.driver) : OrderedJson()}});
-    }
-    return {{"name", module.name},
-            {"arch", module.arch->name()},
-            {"confirmed", word.confirmed},
-            {"message", word.verdict},
-            {"confirmed_variables", confirmation.variables},
-            {"confirmed_kernels", confirmation.kernels},
-            {"disagreements", std::move(disagreements)},
-            {"load_bytes", orNull(driver.loadBytes)},
-            {"stack_bytes", orNull(driver.stackBytes)},
-            {"stack_measured", driver.stackMeasured},
-            {"seen", confirmation.driver != nullptr},
-            {"other_build", confirmation.otherBuild},
-            {"loaded", loaded},
-            {"asked_variables", loaded ? driver.variables.size() : 0},
-            {"asked_kernels", loaded ? driver.kernels.size() : 0}};
-}
-
 } // namespace
 
 std::string probeText(const Snapshot& snapshot, bool all)
@@ -140,27 +98,6 @@ std::string probeFindingsText(const Snapshot& snapshot, bool all)
     for (const Finding& finding : std::span(findings).first(shownOf(findings.size(), all)))
         text += fmt::format("  {}: {} [{}]\n", severityLabel(finding.severity), finding.message, finding.id);
     return printable(text + restText(findings.size(), all));
-}
-
-OrderedJson probeJson(const Snapshot& snapshot)
-{
-    const Probe& probe = *snapshot.probe->probe;
-    const DeviceProbe& device = snapshot.probe->device();
-    OrderedJson modules = OrderedJson::array();
-    for (const ModuleWord& word : moduleWords(snapshot))
-        modules.push_back(moduleJson(snapshot, word));
-    return {{"device", device.device.name},
-            {"ordinal", device.device.ordinal},
-            {"arch", device.device.arch.name()},
-            {"host", probe.host},
-            {"time", probe.time},
-            {"driver", releaseText(probe.driver)},
-            {"stored", !probe.storedIn.empty()},
-            {"warnings", deviceWarnings(device)},
-            {"limits", limitsJson(device.limits)},
-            {"cache", device.cache ? cacheJson(*device.cache) : OrderedJson()},
-            {"modules", std::move(modules)},
-            {"curves", hasCurves(device) ? curvesJson(*device.curves) : OrderedJson()}};
 }
 
 } // namespace cuatlas

@@ -2,8 +2,6 @@
 
 #include "core/model/snapshot.h"
 
-#include <nlohmann/json_fwd.hpp>
-
 namespace cuatlas {
 
 /// The probe's part of a text report; empty where the snapshot has no probe. `all` lists every module.
@@ -11,8 +9,5 @@ std::string probeText(const Snapshot& snapshot, bool all);
 
 /// The findings that only a probe gives, for where no report lists them.
 std::string probeFindingsText(const Snapshot& snapshot, bool all);
-
-/// The "probe" member of a JSON report, for a snapshot that has one.
-nlohmann::ordered_json probeJson(const Snapshot& snapshot);
 
 } // namespace cuatlas

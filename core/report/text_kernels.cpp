@@ -1,9 +1,9 @@
 #include "core/report/text_kernels.h"
 
+#include "core/base/parallel.h"
 #include "core/model/labels.h"
-#include "core/model/parallel.h"
 #include "core/model/symbols.h"
-#include "core/report/overview.h"
+#include "core/present/overview.h"
 
 #include <algorithm>
 #include <mutex>

@@ -1,14 +1,14 @@
 #include "core/report/text_report.h"
 
 #include "core/analysis/caveats.h"
-#include "core/analysis/findings.h"
+#include "core/analysis/findings/findings.h"
 #include "core/analysis/verdict.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
-#include "core/model/parallel.h"
 #include "core/model/probe_rules.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/report/overview.h"
+#include "core/present/overview.h"
 #include "core/report/probe_report.h"
 #include "core/report/text_kernels.h"
 

@@ -1,5 +1,7 @@
 #include "core/report/text_table.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 #include <ostream>
 
@@ -45,13 +47,6 @@ void TextTable::write(std::ostream& out) const
         }
         out << printable(std::move(lines));
     }
-}
-
-std::string printable(std::string text)
-{
-    std::ranges::replace_if(
-        text, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7F; }, '?');
-    return text;
 }
 
 } // namespace cuatlas

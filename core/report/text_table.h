@@ -23,7 +23,4 @@ private:
     std::vector<std::string> m_cells;
 };
 
-/// With the control characters that could steer a terminal replaced. Line ends and tabs stay.
-std::string printable(std::string text);
-
 } // namespace cuatlas

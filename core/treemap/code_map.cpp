@@ -1,8 +1,8 @@
 #include "core/treemap/code_map.h"
 
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <unordered_map>
 

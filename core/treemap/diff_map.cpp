@@ -1,9 +1,8 @@
 #include "core/treemap/diff_map.h"
 
-#include "core/analysis/diff_words.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 
@@ -124,26 +123,6 @@ DiffMapSpec firstDiffMap(const Diff& diff)
                 return {space, module.arch};
     }
     return {};
-}
-
-std::vector<Fact> factsOf(const DiffTree& map, NodeId id)
-{
-    const DiffMark& mark = map.marks[id];
-    std::vector<Fact> facts{{"Change", fmt::format("{}, {} B", changeLabel(mark.change), withSign(mark.growth))}};
-    if (mark.item == nullptr) {
-        facts.push_back({"Gained or lost", bytesText(map.tree[id].size)});
-        return facts;
-    }
-    facts.push_back({"Before", bytesText(Bytes(*mark.item->size.before))});
-    facts.push_back({"After", bytesText(Bytes(*mark.item->size.after))});
-    if (const Delta& copies = mark.item->copies; copies.before > 1 || copies.after > 1)
-        facts.push_back({"Copies", fmt::format("{} before, {} after", *copies.before, *copies.after)});
-    if (const Allocation* allocation = mark.item->allocation; allocation && !allocation->provenance().file.empty())
-        facts.push_back({"Declared in", sourceOf(*allocation)});
-    facts.push_back({"In", mark.region->label});
-    if (mark.function != nullptr)
-        facts.push_back({"Function", mark.function->name});
-    return facts;
 }
 
 } // namespace cuatlas

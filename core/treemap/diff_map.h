@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/diff.h"
-#include "core/treemap/facts.h"
+#include "core/diff/diff.h"
+#include "core/treemap/tree.h"
 
 namespace cuatlas {
 
@@ -44,8 +44,5 @@ DiffTree diffTreeOf(const Diff& diff, const DiffMapSpec& spec);
 
 /// The space and the architecture of the gravest change.
 DiffMapSpec firstDiffMap(const Diff& diff);
-
-/// For a tooltip.
-std::vector<Fact> factsOf(const DiffTree& map, NodeId id);
 
 } // namespace cuatlas

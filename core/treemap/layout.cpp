@@ -1,6 +1,6 @@
 #include "core/treemap/layout.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <numeric>

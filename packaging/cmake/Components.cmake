@@ -12,7 +12,11 @@ function(cuatlas_component folder)
 
     cuatlas_headers(${target} "${source_dir}")
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
-    cuatlas_precompile(${target} ${arg_PRECOMPILE})
+    if(arg_PRECOMPILE)
+        cuatlas_precompile(${target} ${arg_PRECOMPILE})
+    elseif(CUATLAS_PRECOMPILE)
+        target_precompile_headers(${target} REUSE_FROM cuatlas_standard_headers)
+    endif()
 endfunction()
 
 # Lets what links the target include the folder's headers by their path in the project.
@@ -50,3 +54,12 @@ function(cuatlas_stand_alone target)
     endforeach()
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
 endfunction()
+
+# The headers that nearly every source reads, precompiled once for the components that name none of their own.
+if(CUATLAS_PRECOMPILE)
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/standard_headers.cpp" CONTENT "")
+    add_library(cuatlas_standard_headers OBJECT "${PROJECT_BINARY_DIR}/standard_headers.cpp")
+    target_link_libraries(cuatlas_standard_headers PRIVATE fmt::fmt)
+    cuatlas_precompile(cuatlas_standard_headers <algorithm> <filesystem> <functional> <map> <memory> <mutex> <optional>
+        <ostream> <set> <stop_token> <unordered_map> <vector> <fmt/core.h>)
+endif()

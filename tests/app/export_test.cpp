@@ -1,7 +1,7 @@
 #include "program.h"
 #include "support/catch.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "support/files.h"
 #include "support/toolkits.h"
 

@@ -1,6 +1,6 @@
 #include "support/catch.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "support/files.h"
 #include "support/toolkits.h"
 

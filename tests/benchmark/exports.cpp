@@ -2,7 +2,7 @@
 
 #include "benchmark/large_maps.h"
 #include "benchmark/measure.h"
-#include "core/pipeline/save_file.h"
+#include "core/system/save_file.h"
 #include "core/treemap/map_choice.h"
 #include "ui/export/export.h"
 

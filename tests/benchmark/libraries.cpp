@@ -2,10 +2,10 @@
 // It needs only glibc, so it can be copied to another machine.
 
 #include "benchmark/measure.h"
+#include "core/base/text.h"
 #include "core/binary/device_code.h"
 #include "core/binary/elf.h"
 #include "core/binary/unpacker.h"
-#include "core/model/text.h"
 
 #include <sys/mman.h>
 

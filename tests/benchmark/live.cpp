@@ -1,7 +1,7 @@
 // How live updates and reopening compare with the example's own build. docs/speed.md has the method and the results.
 
+#include "core/base/text.h"
 #include "core/build/build_files.h"
-#include "core/model/text.h"
 #include "support/files.h"
 #include "support/toolkits.h"
 

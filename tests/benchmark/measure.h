@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/parallel.h"
+#include "core/base/parallel.h"
 
 #include <functional>
 #include <string>

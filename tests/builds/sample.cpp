@@ -1,6 +1,6 @@
 #include "sample.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 #include "support/catch.h"
 #include "support/files.h"
 
-#include "core/report/json_report.h"
+#include "core/saved/json_report.h"
 
 #include <QThread>
 

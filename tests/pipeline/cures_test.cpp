@@ -1,12 +1,12 @@
 #include "support/catch.h"
 
+#include "core/base/text.h"
+#include "core/cure/trial.h"
+#include "core/layout/bank_layout.h"
+#include "core/pipeline/comparison.h"
 #include "mapping.h"
 #include "support/files.h"
 #include "support/toolkits.h"
-
-#include "core/model/text.h"
-#include "core/pipeline/comparison.h"
-#include "core/pipeline/trial.h"
 
 #include <filesystem>
 

@@ -4,8 +4,8 @@
 #include "support/files.h"
 #include "support/toolkits.h"
 
-#include "core/analysis/findings.h"
-#include "core/model/text.h"
+#include "core/analysis/findings/findings.h"
+#include "core/base/text.h"
 
 #include <set>
 

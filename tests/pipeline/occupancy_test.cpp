@@ -4,7 +4,7 @@
 #include "support/toolkits.h"
 
 #include "core/analysis/occupancy.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 

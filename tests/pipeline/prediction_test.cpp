@@ -5,12 +5,12 @@
 #include "support/files.h"
 #include "support/toolkits.h"
 
+#include "core/base/text.h"
 #include "core/binary/device_code.h"
+#include "core/layout/predict_link.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/pipeline/link_objects.h"
-#include "core/ptx/predict_link.h"
 #include "core/ptx/predict_module.h"
+#include "core/source/link_objects.h"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include "support/files.h"
 #include "support/toolkits.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <set>
 

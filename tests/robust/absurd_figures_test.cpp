@@ -3,8 +3,8 @@
 #include "core/binary/cubin.h"
 #include "core/log/log.h"
 #include "core/ptx/ptx.h"
-#include "core/report/json_reader.h"
-#include "core/report/json_report.h"
+#include "core/saved/json_reader.h"
+#include "core/saved/json_report.h"
 #include "support/elf_writer.h"
 #include "support/files.h"
 

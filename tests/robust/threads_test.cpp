@@ -1,8 +1,8 @@
 #include "support/catch.h"
 
 #include "core/pipeline/analyze.h"
-#include "core/report/json_report.h"
 #include "core/report/text_report.h"
+#include "core/saved/json_report.h"
 #include "support/elf_writer.h"
 #include "support/files.h"
 #include "support/toolkits.h"

@@ -1,6 +1,6 @@
 #include "support/faults.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "support/toolkits.h"
 
 #include <QDeadlineTimer>

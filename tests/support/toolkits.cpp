@@ -1,7 +1,7 @@
 #include "support/toolkits.h"
 
+#include "core/base/text.h"
 #include "core/model/snapshot.h"
-#include "core/model/text.h"
 
 #include <QProcess>
 

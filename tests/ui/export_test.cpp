@@ -1,10 +1,10 @@
-#include "core/pipeline/save_file.h"
+#include "core/base/stoppable.h"
+#include "core/system/save_file.h"
 #include "support/elf_writer.h"
 #include "support/files.h"
 #include "support/toolkits.h"
 #include "ui/driver.h"
 #include "ui/export/export.h"
-#include "ui/export/stoppable.h"
 #include "ui/widgets/dialogs/export_dialog.h"
 
 #include <QtWidgets>

@@ -1,4 +1,4 @@
-#include "core/pipeline/save_file.h"
+#include "core/system/save_file.h"
 #include "support/files.h"
 #include "ui/driver.h"
 #include "ui/export/export.h"

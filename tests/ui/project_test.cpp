@@ -1,6 +1,6 @@
+#include "core/input/example.h"
 #include "support/files.h"
 #include "ui/driver.h"
-#include "ui/state/example.h"
 
 #include <QtWidgets>
 

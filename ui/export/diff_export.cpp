@@ -1,8 +1,8 @@
 #include "ui/export/diff_export.h"
 
+#include "core/base/stoppable.h"
 #include "core/report/diff_report.h"
 #include "ui/export/html_diff.h"
-#include "ui/export/stoppable.h"
 #include "ui/render/diff_tiles.h"
 
 namespace cuatlas {

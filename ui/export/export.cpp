@@ -1,14 +1,14 @@
 #include "ui/export/export.h"
 
 #include "core/analysis/caveats.h"
-#include "core/model/text.h"
+#include "core/base/stoppable.h"
+#include "core/base/text.h"
 #include "core/report/csv_report.h"
-#include "core/report/json_report.h"
 #include "core/report/markdown_report.h"
 #include "core/report/text_report.h"
+#include "core/saved/json_report.h"
 #include "core/treemap/map_choice.h"
 #include "ui/export/html_report.h"
-#include "ui/export/stoppable.h"
 #include "ui/render/summary.h"
 
 #include <QDir>

@@ -1,6 +1,7 @@
 #include "ui/export/html_build.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
+#include "core/present/facts.h"
 #include "ui/export/html_parts.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "ui/export/html_device.h"
 
-#include "core/analysis/probe_words.h"
 #include "core/model/labels.h"
+#include "core/present/probe_words.h"
 #include "ui/export/html_parts.h"
 #include "ui/render/probe_plots.h"
 

@@ -1,7 +1,7 @@
 #include "ui/export/html_diff.h"
 
-#include "core/analysis/diff_words.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
+#include "core/present/diff_words.h"
 #include "ui/export/html_parts.h"
 #include "ui/export/tree_data.h"
 #include "ui/render/diff_tiles.h"

@@ -1,8 +1,8 @@
 #include "ui/export/html_parts.h"
 
 #include "core/analysis/caveats.h"
-#include "core/analysis/diff_words.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
+#include "core/present/diff_words.h"
 #include "ui/render/diff_tiles.h"
 
 #include <algorithm>

@@ -1,16 +1,16 @@
 #include "ui/export/html_report.h"
 
 #include "core/analysis/caveats.h"
+#include "core/base/stoppable.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/report/overview.h"
+#include "core/present/overview.h"
 #include "core/treemap/map_choice.h"
 #include "ui/export/html_build.h"
 #include "ui/export/html_device.h"
 #include "ui/export/html_parts.h"
 #include "ui/export/report_data.h"
-#include "ui/export/stoppable.h"
 
 #include <QUrl>
 

@@ -1,7 +1,7 @@
 #include "ui/export/markup.h"
 
-#include "core/analysis/diff_words.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
+#include "core/present/diff_words.h"
 #include "core/report/text_table.h"
 #include "ui/render/diff_tiles.h"
 

@@ -1,11 +1,11 @@
 #include "ui/export/report_data.h"
 
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/report/overview.h"
+#include "core/present/facts.h"
+#include "core/present/overview.h"
 #include "core/treemap/map_choice.h"
-#include "core/treemap/probe_marks.h"
 #include "ui/export/html_parts.h"
 #include "ui/export/tree_data.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/state/survey.h"
+#include "core/present/survey.h"
 
 #include <QStringList>
 

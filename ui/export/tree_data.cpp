@@ -1,6 +1,6 @@
 #include "ui/export/tree_data.h"
 
-#include "core/analysis/diff_words.h"
+#include "core/present/diff_words.h"
 #include "ui/export/html_parts.h"
 
 #include <cmath>

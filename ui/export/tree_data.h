@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/present/facts.h"
 #include "core/treemap/diff_map.h"
 #include "ui/export/value_pool.h"
 

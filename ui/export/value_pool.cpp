@@ -1,6 +1,6 @@
 #include "ui/export/value_pool.h"
 
-#include "ui/export/stoppable.h"
+#include "core/base/stoppable.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

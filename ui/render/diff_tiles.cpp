@@ -1,6 +1,6 @@
 #include "ui/render/diff_tiles.h"
 
-#include "core/analysis/diff_words.h"
+#include "core/present/diff_words.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "ui/render/drawing.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 namespace cuatlas {
 namespace {

@@ -1,8 +1,8 @@
 #include "ui/render/gauge.h"
 
 #include "core/analysis/caveats.h"
-#include "core/model/text.h"
-#include "core/treemap/facts.h"
+#include "core/base/text.h"
+#include "core/present/facts.h"
 
 #include <cmath>
 

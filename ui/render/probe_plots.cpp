@@ -1,6 +1,6 @@
 #include "ui/render/probe_plots.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/render/drawing.h"
 
 namespace cuatlas {

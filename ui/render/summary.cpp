@@ -1,9 +1,9 @@
 #include "ui/render/summary.h"
 
-#include "core/analysis/findings.h"
+#include "core/analysis/findings/findings.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 #include "core/treemap/map_choice.h"
 #include "ui/render/picture.h"
 

@@ -1,6 +1,6 @@
 #include "ui/state/baseline.h"
 
-#include "core/model/input_error.h"
+#include "core/base/input_error.h"
 
 #include <QFileInfo>
 #include <QTime>

@@ -1,8 +1,8 @@
 #include "ui/state/document.h"
 
 #include "core/analysis/probe_effects.h"
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/session/staleness.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"

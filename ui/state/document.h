@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/analysis/what_if.h"
+#include "core/cure/what_if.h"
 #include "core/model/probe.h"
 #include "core/pipeline/analyze.h"
+#include "core/present/survey.h"
 #include "core/session/watcher.h"
 #include "ui/state/history.h"
 #include "ui/state/latest_job.h"
-#include "ui/state/survey.h"
 
 namespace cuatlas {
 

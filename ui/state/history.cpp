@@ -1,8 +1,8 @@
 #include "ui/state/history.h"
 
-#include "core/analysis/change.h"
 #include "core/model/labels.h"
-#include "ui/state/survey.h"
+#include "core/present/change.h"
+#include "core/present/survey.h"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "ui/state/latest_job.h"
 
-#include "core/model/input_error.h"
+#include "core/base/input_error.h"
 
 namespace cuatlas {
 

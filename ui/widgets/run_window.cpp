@@ -1,6 +1,6 @@
 #include "ui/widgets/run_window.h"
 
-#include "core/pipeline/shutdown.h"
+#include "core/system/process.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/main_window.h"
@@ -37,7 +37,7 @@ int runWindow(int& argc, char** argv, const Request& request, const WindowOption
             Qt::QueuedConnection);
     });
     const int status = QApplication::exec();
-    stopAllTools();
+    stopAllProcesses();
     options.closed(status);
     return status;
 }

@@ -1,10 +1,10 @@
 #include "core/analysis/findings/collector.h"
 #include "core/analysis/findings/table_copies.h"
 #include "core/analysis/verdict.h"
-#include "core/analysis/what_if.h"
+#include "core/base/text.h"
+#include "core/layout/bank_layout.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

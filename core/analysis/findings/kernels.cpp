@@ -2,9 +2,9 @@
 #include "core/analysis/occupancy.h"
 #include "core/analysis/probe_effects.h"
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "core/analysis/findings/collector.h"
 #include "core/analysis/pending_links.h"
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 
 #include <fmt/core.h>
 

@@ -2,9 +2,9 @@
 
 #include "core/analysis/findings/collector.h"
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
+#include "core/base/tuple_hash.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/model/tuple_hash.h"
 
 #include <fmt/core.h>
 

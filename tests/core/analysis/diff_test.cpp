@@ -1,8 +1,8 @@
 #include "support/catch.h"
 
-#include "core/analysis/diff_words.h"
-#include "core/analysis/matching.h"
+#include "core/diff/matching.h"
 #include "core/model/symbols.h"
+#include "core/present/diff_words.h"
 #include "core/treemap/diff_map.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include "support/catch.h"
 
-#include "core/analysis/change.h"
 #include "core/analysis/verdict.h"
 #include "core/model/symbols.h"
+#include "core/present/change.h"
 
 using namespace cuatlas;
 

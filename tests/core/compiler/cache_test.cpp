@@ -1,7 +1,7 @@
 #include "support/catch.h"
 
 #include "core/compiler/cache.h"
-#include "core/compiler/process.h"
+#include "core/system/process.h"
 #include "support/files.h"
 
 #include <cstdlib>

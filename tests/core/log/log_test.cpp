@@ -1,8 +1,8 @@
 #include "support/catch.h"
 
+#include "core/base/text.h"
 #include "core/log/log.h"
 #include "core/model/labels.h"
-#include "core/model/text.h"
 #include "support/files.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "support/catch.h"
 
-#include "core/model/input_error.h"
-#include "core/model/text.h"
+#include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/ptx/predict_module.h"
 
 using namespace cuatlas;

@@ -3,9 +3,9 @@
 #include "probe/stand_in/simulated_cache.h"
 #include "support/files.h"
 
-#include "core/probe/cache_inference.h"
-#include "core/probe/cache_measurement.h"
-#include "core/probe/probe_file.h"
+#include "core/device/cache_inference.h"
+#include "core/device/cache_measurement.h"
+#include "core/device/probe_file.h"
 
 using namespace cuatlas;
 using namespace cuatlas::test;

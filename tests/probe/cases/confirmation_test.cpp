@@ -3,10 +3,10 @@
 #include "sample.h"
 
 #include "core/analysis/probe_effects.h"
-#include "core/analysis/probe_words.h"
+#include "core/device/job.h"
 #include "core/model/probe_rules.h"
-#include "core/pipeline/probe_store.h"
-#include "core/probe/job.h"
+#include "core/present/probe_words.h"
+#include "core/probe/probe_store.h"
 
 using namespace cuatlas;
 using namespace cuatlas::test;

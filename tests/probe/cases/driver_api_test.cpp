@@ -1,6 +1,6 @@
 #include "support/catch.h"
 
-#include "core/probe/kernel_images.h"
+#include "core/device/kernel_images.h"
 #include "support/files.h"
 #include "support/toolkits.h"
 

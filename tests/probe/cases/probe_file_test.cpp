@@ -3,9 +3,9 @@
 #include "probe/stand_in/setup.h"
 
 #include "core/analysis/probe_effects.h"
-#include "core/pipeline/probe_store.h"
-#include "core/probe/probe_error.h"
-#include "core/probe/probe_file.h"
+#include "core/device/probe_error.h"
+#include "core/device/probe_file.h"
+#include "core/probe/probe_store.h"
 #include "core/report/probe_report.h"
 
 #include <random>

@@ -2,7 +2,7 @@
 
 #include "sample.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 
 #include <thread>
 

@@ -3,7 +3,7 @@
 #include "probe/stand_in/setup.h"
 
 #include "core/binary/cubin.h"
-#include "core/pipeline/probe_runner.h"
+#include "core/probe/probe_runner.h"
 
 namespace cuatlas::test {
 

@@ -1,6 +1,6 @@
-// Compiles only if core/probe/driver_api.h agrees with the toolkit's cuda.h.
+// Compiles only if core/device/driver_api.h agrees with the toolkit's cuda.h.
 
-#include "core/probe/driver_api.h"
+#include "core/device/driver_api.h"
 
 #include <cuda.h>
 #include <type_traits>

@@ -5,9 +5,9 @@
 
 #include "simulated_cache.h"
 
+#include "core/device/driver_api.h"
+#include "core/device/probe_file.h"
 #include "core/model/probe_rules.h"
-#include "core/probe/driver_api.h"
-#include "core/probe/probe_file.h"
 
 #include <csignal>
 #include <cstring>

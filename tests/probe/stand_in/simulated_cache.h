@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/probe/chaser.h"
-#include "core/probe/kernel_contract.h"
+#include "core/device/chaser.h"
+#include "core/device/kernel_contract.h"
 
 #include <algorithm>
 #include <random>

@@ -1,7 +1,7 @@
 #include "ui/widgets/bottom/bottom_pane.h"
 
 #include "core/analysis/caveats.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/bottom/budget_list.h"
 #include "ui/widgets/bottom/findings_list.h"

@@ -1,6 +1,6 @@
 #include "ui/widgets/bottom/findings_list.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/render/drawing.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/common/sign_icon.h"

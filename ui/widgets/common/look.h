@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/treemap/facts.h"
+#include "core/present/facts.h"
 #include "ui/render/drawing.h"
 #include "ui/state/preferences.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/findings.h"
+#include "core/analysis/findings/findings.h"
 #include "core/analysis/headroom.h"
 
 #include <QIcon>

@@ -1,8 +1,8 @@
 #include "ui/widgets/device/device_page.h"
 
 #include "core/analysis/probe_effects.h"
-#include "core/analysis/probe_words.h"
-#include "core/pipeline/probe_store.h"
+#include "core/present/probe_words.h"
+#include "core/probe/probe_store.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/device/device_results.h"
 

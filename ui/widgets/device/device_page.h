@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/probe_runner.h"
+#include "core/probe/probe_runner.h"
 #include "ui/state/document.h"
 
 #include <QWidget>

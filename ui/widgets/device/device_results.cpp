@@ -1,7 +1,7 @@
 #include "ui/widgets/device/device_results.h"
 
-#include "core/analysis/probe_words.h"
 #include "core/model/labels.h"
+#include "core/present/probe_words.h"
 #include "ui/render/drawing.h"
 #include "ui/widgets/device/device_charts.h"
 

@@ -1,7 +1,7 @@
 #include "ui/widgets/dialogs/export_dialog.h"
 
-#include "core/model/input_error.h"
-#include "core/pipeline/save_file.h"
+#include "core/base/input_error.h"
+#include "core/system/save_file.h"
 #include "ui/widgets/common/look.h"
 
 #include <QCheckBox>

@@ -1,8 +1,8 @@
 #include "ui/widgets/dialogs/opener.h"
 
-#include "core/pipeline/probe_store.h"
+#include "core/input/example.h"
+#include "core/probe/probe_store.h"
 #include "ui/state/budgets.h"
-#include "ui/state/example.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/dialogs/build_dialog.h"
 

@@ -1,7 +1,7 @@
 #include "ui/widgets/dialogs/trial_dialog.h"
 
-#include "core/model/text.h"
-#include "core/pipeline/save_file.h"
+#include "core/base/text.h"
+#include "core/system/save_file.h"
 #include "ui/widgets/common/look.h"
 
 #include <QClipboard>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/trial.h"
+#include "core/cure/trial.h"
 #include "ui/state/document.h"
 
 #include <QDialog>

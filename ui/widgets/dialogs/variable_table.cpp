@@ -1,6 +1,6 @@
 #include "ui/widgets/dialogs/variable_table.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/widgets/common/look.h"
 
 #include <QHeaderView>

@@ -1,8 +1,8 @@
 #include "ui/widgets/diff/diff_page.h"
 
-#include "core/model/input_error.h"
-#include "core/model/text.h"
-#include "core/pipeline/save_file.h"
+#include "core/base/input_error.h"
+#include "core/base/text.h"
+#include "core/system/save_file.h"
 #include "ui/export/diff_export.h"
 #include "ui/state/baseline.h"
 #include "ui/widgets/common/look.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/diff_words.h"
+#include "core/present/diff_words.h"
 #include "core/treemap/diff_map.h"
 #include "ui/state/view.h"
 

@@ -1,6 +1,6 @@
 #include "ui/widgets/diff/diff_treemap.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/render/diff_tiles.h"
 #include "ui/widgets/common/look.h"
 

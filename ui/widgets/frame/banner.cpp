@@ -1,7 +1,7 @@
 #include "ui/widgets/frame/banner.h"
 
 #include "core/analysis/caveats.h"
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/widgets/common/look.h"
 
 #include <QPushButton>

@@ -1,6 +1,6 @@
 #include "ui/widgets/frame/header.h"
 
-#include "core/analysis/diff_words.h"
+#include "core/present/diff_words.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/common/look.h"

@@ -1,8 +1,8 @@
 #include "ui/widgets/frame/sidebar.h"
 
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/probe_rules.h"
-#include "core/model/text.h"
 #include "ui/render/gauge.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/common/look.h"

@@ -1,6 +1,6 @@
 #include "ui/widgets/map/allocation_model.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/widgets/common/look.h"
 
 #include <QGuiApplication>

@@ -1,9 +1,9 @@
 #include "ui/widgets/map/details_pane.h"
 
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
-#include "core/treemap/probe_marks.h"
+#include "core/present/facts.h"
 #include "ui/render/gauge.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/bottom/source_view.h"

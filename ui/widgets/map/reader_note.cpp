@@ -1,7 +1,7 @@
 #include "ui/widgets/map/reader_note.h"
 
+#include "core/base/text.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 #include "ui/widgets/common/look.h"
 
 #include <QPushButton>

@@ -1,6 +1,6 @@
 #include "ui/widgets/map/treemap_widget.h"
 
-#include "core/model/text.h"
+#include "core/base/text.h"
 #include "ui/render/tiles.h"
 #include "ui/widgets/common/look.h"
 

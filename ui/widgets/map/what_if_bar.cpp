@@ -1,7 +1,7 @@
 #include "ui/widgets/map/what_if_bar.h"
 
+#include "core/base/text.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/dialogs/trial_dialog.h"
 

@@ -1,6 +1,6 @@
 #include "ui/widgets/pages/compare_page.h"
 
-#include "core/model/input_error.h"
+#include "core/base/input_error.h"
 #include "ui/widgets/common/look.h"
 
 #include <QHeaderView>

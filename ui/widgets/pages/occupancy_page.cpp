@@ -1,8 +1,8 @@
 #include "ui/widgets/pages/occupancy_page.h"
 
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 #include "ui/widgets/common/chart_view.h"
 #include "ui/widgets/common/look.h"
 

@@ -1,9 +1,9 @@
 #include "ui/widgets/pages/ranking_chart.h"
 
 #include "core/analysis/verdict.h"
+#include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/model/text.h"
 #include "ui/widgets/common/look.h"
 
 #include <QBarCategoryAxis>

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cuatlas {
+
+using Bytes = std::uint64_t;
+
+} // namespace cuatlas

@@ -1,0 +1,34 @@
+#include "core/base/parallel.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <vector>
+
+namespace cuatlas {
+
+std::size_t usableCores()
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::size_t(CPU_COUNT(&cores)) : 1;
+}
+
+void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& work)
+{
+    std::atomic<std::size_t> next = 0;
+    const auto drain = [&] {
+        for (std::size_t index = next++; index < count; index = next++)
+            work(index);
+    };
+    std::vector<std::future<void>> helpers(std::max<std::size_t>(std::min(count, usableCores()), 1) - 1);
+    // Deferred only where the system has no thread to give.
+    for (std::future<void>& helper : helpers)
+        helper = std::async(std::launch::async | std::launch::deferred, drain);
+    drain();
+    for (std::future<void>& helper : helpers)
+        helper.get();
+}
+
+} // namespace cuatlas

@@ -1,0 +1,243 @@
+#include "core/present/facts.h"
+
+#include "core/analysis/probe_effects.h"
+#include "core/base/text.h"
+#include "core/model/labels.h"
+#include "core/model/symbols.h"
+#include "core/present/diff_words.h"
+#include "core/present/probe_words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cuatlas {
+namespace {
+
+void add(std::vector<Fact>& facts, std::string label, std::string_view value)
+{
+    if (!value.empty())
+        facts.push_back({std::move(label), std::string(value)});
+}
+
+std::string kernelNames(const std::vector<std::string>& items)
+{
+    constexpr std::size_t mostNamed = 6;
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(items.size(), mostNamed); ++i)
+        names.push_back(shortName(items[i]));
+    if (items.size() > mostNamed)
+        names.push_back(grouped(items.size() - mostNamed) + " more");
+    return listed(names);
+}
+
+std::string whyNoReader(const Provenance& provenance)
+{
+    if (provenance.hostTakesAddress)
+        return "no kernel by name, but host code takes its address";
+    return provenance.namedInSkippedCode ? "no kernel here, but other source code names it" : "no kernel";
+}
+
+void addAllocation(std::vector<Fact>& facts, const Node& node)
+{
+    const Allocation& allocation = *node.allocation;
+    const Provenance& provenance = allocation.provenance();
+    add(facts, "Offset",
+        node.region->offsetsKnown ? fmt::format("{} ({:#x})", grouped(allocation.offset), allocation.offset)
+                                  : "not known");
+    if (allocation.alignment != 0)
+        add(facts, "Alignment", bytesText(allocation.alignment));
+    if (node.confirmed)
+        add(facts, "Driver",
+            node.region->space == Space::Constant ? "confirms its size and offset" : "confirms its size");
+    add(facts, "Kind", categoryLabel(node.category));
+    if (allocation.origin != Origin::User && allocation.origin != Origin::Toolchain)
+        add(facts, "Origin", originLabel(allocation.origin));
+    add(facts, "Type", provenance.type);
+    if (!provenance.file.empty())
+        add(facts, "Declared in", sourceOf(allocation));
+    add(facts, "Object", provenance.object);
+    if (provenance.readBy && !provenance.readBy->empty())
+        facts.push_back({"Read by", kernelNames(*provenance.readBy), true});
+    else if (provenance.readBy)
+        add(facts, "Read by", whyNoReader(provenance));
+    else if (allocation.kind == AllocationKind::Variable && node.owner == nullptr)
+        add(facts, "Read by", "not known");
+}
+
+} // namespace
+
+std::vector<Fact> ownFactsOf(const Tree& tree, NodeId id)
+{
+    const Node& node = tree[id];
+    std::vector<Fact> facts;
+    add(facts, "Size", bytesText(tree.usedBy(id)));
+    if (node.region != nullptr && node.region->limit)
+        add(facts, "Of the limit", percentText(double(tree.usedBy(id)) / double(*node.region->limit)));
+    // Where the order is ours, so is the choice of whose bytes lie past the limit.
+    if (node.pastLimit > 0 && (node.region == nullptr || node.region->offsetsKnown))
+        add(facts, "Past the limit", bytesText(node.pastLimit));
+    if (node.isGroup())
+        add(facts, "Holds", counted(node.children.size(), "item"));
+    if (node.allocation != nullptr)
+        addAllocation(facts, node);
+    if (node.region != nullptr)
+        add(facts, "In", regionLabel(*node.region));
+    if (node.module != nullptr)
+        add(facts, "Module", moduleLabel(*node.module));
+    return facts;
+}
+
+bool standsForFunction(const Tree& tree, NodeId id)
+{
+    const Node& node = tree[id];
+    return node.allocation == nullptr && node.owner != nullptr && id != Tree::root &&
+           tree[node.parent].owner != node.owner;
+}
+
+std::vector<Fact> factsOf(const Tree& tree, NodeId id)
+{
+    const Node& node = tree[id];
+    std::vector<Fact> facts = ownFactsOf(tree, id);
+    if (standsForFunction(tree, id)) {
+        std::ranges::move(factsOf(*node.owner), std::back_inserter(facts));
+    } else if (node.owner != nullptr) {
+        add(facts, "Function", shortName(node.owner->symbol));
+        if (node.region != nullptr && node.region->space == Space::Shared && node.owner->usesDynamicShared == true)
+            add(facts, "Dynamic shared", "also used, sized at launch");
+    }
+    return facts;
+}
+
+std::vector<Fact> factsOf(const Function& function)
+{
+    std::vector<Fact> facts;
+    add(facts, "Registers", function.registers ? std::to_string(*function.registers) : "not known");
+    add(facts, "Stack",
+        function.stackUnbounded ? "unbounded"
+        : function.stack        ? bytesText(*function.stack)
+                                : "not known");
+    if (!function.source().recursesIn.empty())
+        add(facts, "Recurses in", shortName(function.source().recursesIn));
+    if (function.frame && function.frame != function.stack)
+        add(facts, "Own frame", bytesText(*function.frame));
+    if (function.spillStores.value_or(0) > 0)
+        add(facts, "Spill stores", bytesText(*function.spillStores));
+    if (function.spillLoads.value_or(0) > 0)
+        add(facts, "Spill loads", bytesText(*function.spillLoads));
+    if (function.usesDynamicShared)
+        add(facts, "Dynamic shared", *function.usesDynamicShared ? "used, sized at launch" : "not used");
+    if (function.launchBound)
+        add(facts, "Launch bound", counted(std::uint64_t(*function.launchBound), "thread"));
+    if (function.codeBytes)
+        add(facts, "Code", bytesText(*function.codeBytes));
+    if (!function.source().file.empty())
+        add(facts, "Declared in", fmt::format("{}:{}", function.source().file, function.source().line));
+    return facts;
+}
+
+std::vector<Fact> factsOf(const Module& module)
+{
+    std::vector<Fact> facts;
+    add(facts, "Architecture", archLabel(module.arch));
+    add(facts, "Figures", basisLabel(module.basis));
+    if (module.foundByScan)
+        add(facts, "Found by", "a scan of the file's data, outside its fatbin sections");
+    if (module.relocatable)
+        add(facts, "Device link", "still to come");
+    if (module.toolkit != 0)
+        add(facts, "Toolkit", fmt::format("CUDA {}.{}", module.toolkit / 10, module.toolkit % 10));
+    if (!module.compiler.empty())
+        add(facts, "Compiler", module.compiler);
+    if (!module.kernels.empty() && !module.partial)
+        add(facts, "Kernels", grouped(module.kernels.size()));
+    if (!module.linkedFrom.empty())
+        add(facts, "Linked from", counted(module.linkedFrom.size(), "object"));
+    return facts;
+}
+
+std::string percentText(double share)
+{
+    if (share > 0 && share < 0.001)
+        return "<0.1%";
+    if (share > 0.999 && share < 1)
+        return ">99.9%";
+    if (share > 1 && share < 1.001)
+        return ">100%";
+    return fmt::format("{:.1f}%", share * 100);
+}
+
+std::string kindOf(const Node& node)
+{
+    return std::string(node.category == Category::LibraryTable && node.allocation != nullptr
+                           ? originLabel(node.allocation->origin)
+                           : categoryLabel(node.category));
+}
+
+std::string offsetOf(const Node& node)
+{
+    if (node.allocation == nullptr)
+        return {};
+    return node.region->offsetsKnown ? grouped(node.allocation->offset) : "not known";
+}
+
+std::string whenceOf(const Tree& tree, NodeId id)
+{
+    const Node& node = tree[id];
+    if (node.module != nullptr)
+        return moduleLabel(*node.module);
+    if (const std::string source = sourceOf(*node.allocation); !source.empty())
+        return source.substr(source.rfind('/') + 1);
+    return tree[Tree::root].region == nullptr ? tree[tree.pathTo(id)[1]].label : std::string();
+}
+
+std::string sourceOf(const Allocation& allocation)
+{
+    const Provenance& provenance = allocation.provenance();
+    if (provenance.file.empty())
+        return provenance.object;
+    return provenance.line > 0 ? fmt::format("{}:{}", provenance.file, provenance.line) : provenance.file;
+}
+
+std::vector<Fact> withProbeFacts(std::vector<Fact> facts, const Snapshot& snapshot, const Place& place)
+{
+    if (deviceFor(snapshot, place.module) == nullptr)
+        return facts;
+    if (place.kernel) {
+        if (const std::optional<Bytes> reserved = stackAsDeviceMemory(snapshot, place))
+            facts.push_back({"Stack reserves",
+                             *reserved == 0 ? "no more device memory" : bytesText(*reserved) + " of device memory"});
+        if (isConfirmed(snapshot, place.module, snapshot.modules[place.module].kernels[*place.kernel].symbol))
+            facts.push_back({"Driver", "confirms its figures"});
+        return facts;
+    }
+    const ModuleWord word = moduleWord(snapshot, place.module);
+    facts.push_back({"Driver", word.verdict});
+    if (!word.loading.empty()) {
+        facts.push_back({"Loading takes", word.loading});
+        facts.push_back({"Stack reserves", word.stack});
+    }
+    return facts;
+}
+
+std::vector<Fact> factsOf(const DiffTree& map, NodeId id)
+{
+    const DiffMark& mark = map.marks[id];
+    std::vector<Fact> facts{{"Change", fmt::format("{}, {} B", changeLabel(mark.change), withSign(mark.growth))}};
+    if (mark.item == nullptr) {
+        facts.push_back({"Gained or lost", bytesText(map.tree[id].size)});
+        return facts;
+    }
+    facts.push_back({"Before", bytesText(Bytes(*mark.item->size.before))});
+    facts.push_back({"After", bytesText(Bytes(*mark.item->size.after))});
+    if (const Delta& copies = mark.item->copies; copies.before > 1 || copies.after > 1)
+        facts.push_back({"Copies", fmt::format("{} before, {} after", *copies.before, *copies.after)});
+    if (const Allocation* allocation = mark.item->allocation; allocation && !allocation->provenance().file.empty())
+        facts.push_back({"Declared in", sourceOf(*allocation)});
+    facts.push_back({"In", mark.region->label});
+    if (mark.function != nullptr)
+        facts.push_back({"Function", mark.function->name});
+    return facts;
+}
+
+} // namespace cuatlas

@@ -1,0 +1,157 @@
+#include "core/base/text.h"
+#include "core/device/probe_error.h"
+#include "core/device/probe_json.h"
+#include "core/saved/json_fields.h"
+#include "core/saved/json_migration.h"
+
+#include <algorithm>
+
+// A report has the outcome of a probe, and not the driver's own figures. This makes a probe that gives that outcome.
+
+namespace cuatlas {
+namespace {
+
+using ModuleKey = std::pair<std::string, std::optional<Arch>>;
+
+Disagreement disagreementFrom(const Fields& fields, const Module& module)
+{
+    const auto number = [&](const char* key) {
+        const nlohmann::json* json = fields.find(key);
+        return json != nullptr ? json->get<std::int64_t>() : 0;
+    };
+    Disagreement disagreement{.symbol = fields.need<std::string>("symbol"),
+                              .figure = fields.need<std::string>("figure"),
+                              .mapped = number("map"),
+                              .driver = number("driver")};
+    if (disagreement.figure == "presence")
+        disagreement.figure.clear();
+    const auto kernel = std::ranges::find(module.kernels, disagreement.symbol, &Function::symbol);
+    if (kernel != module.kernels.end()) {
+        static const std::map<std::string, Role> roles{
+            {"constant bytes", Role::User}, {"static shared bytes", Role::StaticShared}, {"local bytes", Role::Stack}};
+        disagreement.kernel = kernel - module.kernels.begin();
+        disagreement.role = roles.contains(disagreement.figure) ? roles.at(disagreement.figure) : Role::Parameters;
+    }
+    for (const Region& region : module.regions)
+        if (std::ranges::count(region.allocations, disagreement.symbol, &Allocation::symbol) > 0)
+            disagreement.role = region.role;
+    return disagreement;
+}
+
+SavedConfirmation savedConfirmationFrom(const Fields& fields)
+{
+    if (fields.find("seen") == nullptr)
+        return recoverFromMessage(fields.need<std::string>("message"), !fields.items("disagreements").empty());
+    return {fields.need<bool>("seen"), fields.get<bool>("other_build"), fields.get<bool>("loaded"),
+            fields.get<Bytes>("asked_variables"), fields.get<Bytes>("asked_kernels")};
+}
+
+/// Those that the report names, and then as many of the module's others as make up the number.
+void fillAsked(auto& asked, const std::set<std::string>& confirmed, const std::vector<std::string>& others,
+               std::size_t count)
+{
+    for (const std::string& symbol : confirmed)
+        asked[symbol];
+    for (const std::string& symbol : others)
+        if (asked.size() < count && !symbol.empty())
+            asked[symbol];
+}
+
+DriverModule driverModuleFrom(const Fields& fields, const Module& module, const Confirmation& confirmation,
+                              const std::map<ModuleKey, LoadStatus>& refused)
+{
+    const SavedConfirmation saved = savedConfirmationFrom(fields);
+    DriverModule driver{.name = module.name,
+                        .arch = *module.arch,
+                        .status = LoadStatus::Loaded,
+                        .loadBytes = fields.maybe<Bytes>("load_bytes"),
+                        .stackBytes = fields.maybe<Bytes>("stack_bytes"),
+                        .stackMeasured = fields.get<bool>("stack_measured")};
+    if (!saved.loaded) {
+        const auto refusal = refused.find({module.name, module.arch});
+        driver.status = refusal != refused.end() ? refusal->second : LoadStatus::OtherArchitecture;
+        driver.problem = fields.need<std::string>("message");
+        return driver;
+    }
+    std::vector<std::string> symbols;
+    for (const Region& region : module.regions)
+        std::ranges::transform(region.allocations, std::back_inserter(symbols), &Allocation::symbol);
+    fillAsked(driver.variables, confirmation.variables, symbols, saved.askedVariables);
+    symbols.clear();
+    std::ranges::transform(module.kernels, std::back_inserter(symbols), &Function::symbol);
+    fillAsked(driver.kernels, confirmation.kernels, symbols, saved.askedKernels);
+    return driver;
+}
+
+DeviceProbe deviceFrom(const Fields& fields)
+{
+    DeviceProbe device{
+        .device = {fields.get<int>("ordinal"), fields.need<std::string>("device"), fields.need<Arch>("arch")},
+        .problems = fields.list<std::string>("warnings")};
+    if (fields.find("limits") == nullptr)
+        throw InputError("\"limits\" is missing");
+    device.limits = limitsFrom(*fields.find("limits"));
+    if (const nlohmann::json* cache = fields.find("cache")) {
+        const nlohmann::json* curves = fields.find("curves");
+        device.cache = cacheFrom(*cache);
+        device.curves = curves != nullptr ? curvesFrom(*curves) : CacheCurves();
+        // The last warning is then worked out from the curves again.
+        if (device.cache->busy && device.curves->repeats > 0 && !device.problems.empty())
+            device.problems.pop_back();
+    }
+    return device;
+}
+
+} // namespace
+
+std::shared_ptr<const AppliedProbe> probeFrom(const Fields& fields, const std::vector<Module>& modules,
+                                              const nlohmann::json::array_t& findings, const std::string& storedIn)
+try {
+    auto probe = std::make_shared<Probe>(Probe{.host = fields.get<std::string>("host"),
+                                               .time = fields.get<std::string>("time"),
+                                               .driver = parseRelease(fields.get<std::string>("driver")),
+                                               .devices = {deviceFrom(fields)},
+                                               .storedIn = storedIn});
+    DeviceProbe& device = probe->devices.front();
+    probe->available = {device.device};
+
+    std::map<ModuleKey, LoadStatus> refused;
+    for (const nlohmann::json& json : findings)
+        if (const Fields finding(json); finding.get<std::string>("id") == "driver-refuses-module")
+            refused[{finding.get<std::string>("module"), finding.maybe<Arch>("arch")}] =
+                finding.find("cure") != nullptr ? LoadStatus::DriverTooOld : LoadStatus::Refused;
+    std::map<ModuleKey, const nlohmann::json*> words;
+    for (const nlohmann::json& json : fields.items("modules"))
+        words[{Fields(json).need<std::string>("name"), Fields(json).need<Arch>("arch")}] = &json;
+
+    auto applied = std::make_shared<AppliedProbe>(AppliedProbe{.probe = probe});
+    // The confirmations point into it.
+    device.modules.reserve(modules.size());
+    for (const Module& module : modules) {
+        Confirmation& confirmation = applied->modules.emplace_back();
+        const auto found = words.find({module.name, module.arch});
+        if (found == words.end())
+            continue;
+        const Fields word(*found->second);
+        if (const SavedConfirmation saved = savedConfirmationFrom(word); !saved.seen) {
+            confirmation.otherBuild = saved.otherBuild;
+            continue;
+        }
+        for (std::string& symbol : word.list<std::string>("confirmed_variables"))
+            confirmation.variables.insert(std::move(symbol));
+        for (std::string& symbol : word.list<std::string>("confirmed_kernels"))
+            confirmation.kernels.insert(std::move(symbol));
+        for (const nlohmann::json& json : word.items("disagreements"))
+            confirmation.disagreements.push_back(disagreementFrom(Fields(json), module));
+        confirmation.driver = &device.modules.emplace_back(driverModuleFrom(word, module, confirmation, refused));
+    }
+    return applied;
+} catch (const InputError& error) {
+    throw InputError(fmt::format("its probe: {}", error.what()));
+} catch (const ProbeError&) {
+    throw InputError("its probe has a figure that is out of range");
+} catch (const nlohmann::json::exception&) {
+    throw InputError("its probe lacks a member, or has one of the wrong type");
+}
+
+} // namespace cuatlas

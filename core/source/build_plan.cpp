@@ -1,0 +1,105 @@
+#include "core/source/build_plan.h"
+
+#include "core/base/text.h"
+#include "core/compiler/clang_steps.h"
+#include "core/compiler/toolkit_swap.h"
+
+#include <algorithm>
+
+namespace cuatlas {
+namespace {
+
+void applyFlags(CudaCommand& command, const Words& flags)
+{
+    // An architecture among the extra flags replaces the project's own.
+    CudaCommand extra{.isClang = command.isClang, .directory = command.directory};
+    extra.read(flags);
+    if (!extra.targets.empty() || !extra.archKeyword.empty())
+        command.targets.clear();
+    const Words inputs = command.inputs;
+    command.read(flags);
+    // A word that happens to name a file is the value of the flag before it.
+    command.flags.insert(command.flags.end(), command.inputs.begin() + std::ssize(inputs), command.inputs.end());
+    command.inputs = inputs;
+}
+
+/// clang's is the one that it is told of.
+std::string nvccOf(const CudaCommand& command)
+{
+    if (!command.isClang)
+        return command.compiler;
+    std::string nvcc;
+    for (const std::string& flag : command.flags)
+        if (flag.starts_with("--cuda-path="))
+            nvcc = resolvedPath(command.directory, std::string(after(flag, "=")) + "/bin/nvcc");
+    return nvcc;
+}
+
+} // namespace
+
+BuildPlan planBuild(Project project, const BuildSettings& settings)
+{
+    BuildPlan plan{.project = std::move(project)};
+    std::vector<CompileUnit>& units = plan.project.units;
+    std::map<std::string, Toolkit> toolkitOfNvcc;
+    for (CompileUnit& unit : units) {
+        const auto [entry, isNew] = toolkitOfNvcc.try_emplace(nvccOf(unit.command));
+        const Toolkit& toolkit = isNew ? entry->second = findToolkit(settings.toolkit, entry->first) : entry->second;
+        plan.toolkits.push_back(toolkit);
+        plan.compilers.push_back(unit.command.isClang ? describeClang(unit.command)
+                                                      : "nvcc " + releaseText(toolkit.version));
+        if (!settings.toolkit.empty())
+            swapToolkit(unit.command, toolkit);
+    }
+    if (!units.empty())
+        plan.toolkit = plan.toolkits.front();
+    else if (!plan.project.links.empty())
+        plan.toolkit = toolkitIfAny(settings.toolkit);
+
+    std::set<Arch> built;
+    for (std::size_t index = 0; index < units.size(); ++index) {
+        CudaCommand& command = units[index].command;
+        applyFlags(command, settings.extraFlags);
+        if (!command.archKeyword.empty() || (command.targets.empty() && settings.architectures.empty()))
+            std::ranges::copy(command.isClang ? resolveClangArchitectures(command)
+                                              : resolveArchKeyword(plan.toolkits[index], command.archKeyword),
+                              std::back_inserter(command.targets));
+        if (command.archKeyword == "native")
+            plan.project.notes.push_back("The architecture \"native\" is " + command.targets.back().code.name() +
+                                         " on this machine. --arch chooses another.");
+        for (const CodeTarget& target : command.targets)
+            built.insert(target.code);
+    }
+    for (LinkGroup& link : plan.project.links) {
+        CudaCommand& command = link.command;
+        applyFlags(command, settings.extraFlags);
+        // A link that the user asked for has no command, and is for whatever its files have.
+        if (command.compiler.empty() || command.isClang || !plan.toolkit)
+            command.targets.clear();
+        else if (!command.archKeyword.empty() || command.targets.empty())
+            std::ranges::copy(resolveArchKeyword(*plan.toolkit, command.archKeyword),
+                              std::back_inserter(command.targets));
+        for (const Arch arch : command.targets.empty() ? std::vector<Arch>() : settings.architectures)
+            if (!built.contains(arch))
+                command.targets.push_back({arch, arch});
+        if (!settings.toolkit.empty() && plan.toolkit)
+            swapToolkit(command, *plan.toolkit);
+    }
+
+    for (CompileUnit& unit : units) {
+        // An architecture that the project has picks the files built for it. Any other is added to all of them.
+        std::vector<CodeTarget>& all = unit.command.targets;
+        const bool hasOwn = !all.empty();
+        for (const Arch arch : settings.architectures)
+            if (!built.contains(arch) || !hasOwn)
+                all.push_back({arch, arch});
+        std::ranges::copy_if(all, std::back_inserter(plan.targets.emplace_back()), [&](const CodeTarget& target) {
+            return settings.architectures.empty() || std::ranges::count(settings.architectures, target.code) > 0;
+        });
+        for (const CodeTarget& target : plan.targets.back())
+            plan.architectures.insert(target.code);
+    }
+    return plan;
+}
+
+} // namespace cuatlas

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/compiler/nvcc_steps.h"
+#include "core/layout/variable_order.h"
+
+namespace cuatlas {
+
+/// The map of one file for one architecture, whether ptxas accepted it or not.
+struct CompiledCode {
+    /// Empty where there is no map; the commands' output then says why.
+    std::optional<ObjectCode> code;
+    StepResult step;
+    /// For a link with -dlto, the real object.
+    std::string ltoObject;
+
+    /// Whether it can go into a device link, real or predicted.
+    bool linkable() const { return code && code->module.basis != Basis::Log; }
+};
+
+/// Both throw InputError. The module has no name yet. `kept` is what the user's own build has made of it already.
+CompiledCode mapSource(const StepContext& context, const CudaCommand& command, const CodeTarget& target,
+                       std::optional<StepResult> kept = {});
+constexpr const char* ptxasNeedsToolkit = "With a CUDA Toolkit, ptxas would add them.";
+/// Without ptxas (`context` is null), it is all predicted and the kernels' registers are not known. A note then ends
+/// with `whyNoPtxas`.
+CompiledCode mapPtx(const StepContext* context, CudaCommand command, const std::string& text, std::optional<Arch> arch,
+                    const char* whyNoPtxas = ptxasNeedsToolkit);
+
+/// The first line of a tool's output that reports an error.
+std::string firstErrorIn(std::string_view output);
+
+} // namespace cuatlas

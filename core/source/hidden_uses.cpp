@@ -1,0 +1,85 @@
+#include "core/source/hidden_uses.h"
+
+#include "core/base/text.h"
+#include "core/compiler/cache.h"
+#include "core/layout/edit.h"
+#include "core/source/source_text.h"
+#include "core/system/text_file.h"
+
+#include <algorithm>
+#include <map>
+
+namespace cuatlas {
+namespace {
+
+using UnreadByName = std::multimap<std::string, Allocation*, std::less<>>;
+
+UnreadByName unreadVariables(Snapshot& snapshot)
+{
+    UnreadByName unread;
+    for (Module& module : snapshot.modules)
+        for (Region& region : module.regions)
+            for (Allocation& variable : region.allocations)
+                if (const auto& readers = variable.provenance().readBy;
+                    readers && readers->empty() && variable.origin == Origin::User && !variable.symbol.empty())
+                    unread.emplace(identifierOf(variable), &variable);
+    return unread;
+}
+
+/// `lead` is the statement up to the name.
+bool isHarmless(std::string_view lead)
+{
+    const bool declares = (contains(lead, "__constant__") || contains(lead, "__device__") ||
+                           contains(lead, "__managed__") || findWord(lead, "extern") != std::string_view::npos);
+    // The end of an initialiser's braces starts a "statement" too, which then goes on with a comma.
+    if ((declares || lead.starts_with(',')) && !trimmed(lead).ends_with('=') && !trimmed(lead).ends_with('&'))
+        return true;
+    return contains(lead, "ToSymbol") || contains(lead, "FromSymbol") || contains(lead, "GetSymbolSize") ||
+           trimmed(lead).ends_with("sizeof(");
+}
+
+void markUse(std::string_view lead, Allocation& variable)
+{
+    if (!canMean(lead, variable))
+        return;
+    if (contains(lead, "GetSymbolAddress"))
+        variable.editProvenance().hostTakesAddress = true;
+    else if (!isHarmless(lead))
+        variable.editProvenance().namedInSkippedCode = true;
+}
+
+/// `file` is empty for code that has no lines of its own.
+void markUsesIn(std::string_view code, const std::string& file, const UnreadByName& unread)
+{
+    int line = 1;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        const std::size_t begin = at;
+        while (at < code.size() && isWordCharacter(code[at]))
+            ++at;
+        for (auto [entry, last] = unread.equal_range(code.substr(begin, at - begin)); entry != last; ++entry) {
+            const std::size_t statement = statementStart(code, begin);
+            const std::string_view lead = code.substr(statement, begin - statement);
+            // A macro may write the qualifier of its declaration.
+            const Provenance& declared = entry->second->provenance();
+            if (declared.line != line || declared.file != file || lead.find_first_of("(=") != std::string_view::npos)
+                markUse(lead, *entry->second);
+        }
+        line += int(code.substr(at).starts_with('\n'));
+    }
+}
+
+} // namespace
+
+void markHiddenUses(Snapshot& snapshot, const std::vector<std::string>& inputs)
+{
+    const UnreadByName unread = unreadVariables(snapshot);
+    if (unread.empty())
+        return;
+    for (const std::string& source : withHostSources(sourcesOf(snapshot), inputs)) {
+        const std::string text = contentsIfAny(source);
+        markUsesIn(codeOf(text), source, unread);
+        markUsesIn(macroBodiesOf(text), {}, unread);
+    }
+}
+
+} // namespace cuatlas
