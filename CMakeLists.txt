@@ -13,7 +13,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 option(CMAKE_UNITY_BUILD "Compile several sources at a time: quick from scratch, slow after an edit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "How many sources; 0 is all those of a target")
 
-option(CUATLAS_TESTS "Build the tests and the benchmark" ON)
+option(CUATLAS_WINDOW "Build the window and the pictures, which need Qt Gui, Widgets, Charts and Svg" ON)
+option(CUATLAS_TESTS "Build the tests and the benchmark, which need the window" ${CUATLAS_WINDOW})
 option(CUATLAS_PRECOMPILE "Precompile the heavy headers; clang-tidy cannot read such a build" ON)
 
 # Aggregates are often filled in only in part, by name.
@@ -36,12 +37,17 @@ pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(dw REQUIRED IMPORTED_TARGET libdw libelf)
 find_library(CUATLAS_IBERTY iberty REQUIRED HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Charts Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
+if(CUATLAS_WINDOW)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets Charts Svg)
+endif()
 
 include(packaging/cmake/Components.cmake)
 
 add_subdirectory(core)
-add_subdirectory(ui)
+if(CUATLAS_WINDOW)
+    add_subdirectory(ui)
+endif()
 add_subdirectory(app)
 add_subdirectory(packaging)
 

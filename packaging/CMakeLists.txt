@@ -2,14 +2,11 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME cli)
 install(TARGETS cuatlas EXPORT cuatlas)
 install(TARGETS cuatlas-probe)
 
 set(share "${CMAKE_INSTALL_DATADIR}")
-install(FILES desktop/cuatlas.desktop DESTINATION "${share}/applications")
-install(FILES desktop/org.cuatlas.cuatlas.metainfo.xml DESTINATION "${share}/metainfo")
-install(FILES desktop/cuatlas-mime.xml DESTINATION "${share}/mime/packages" RENAME cuatlas.xml)
-install(FILES ../resources/cuatlas.svg DESTINATION "${share}/icons/hicolor/scalable/apps")
 install(FILES shell/cuatlas.bash DESTINATION "${share}/bash-completion/completions" RENAME cuatlas)
 set(CUATLAS_ZSH_COMPLETIONS "${share}/zsh/site-functions" CACHE STRING "Where zsh looks for completions")
 install(FILES shell/_cuatlas DESTINATION "${CUATLAS_ZSH_COMPLETIONS}")
@@ -27,6 +24,19 @@ add_custom_command(OUTPUT ${pages}
     VERBATIM)
 add_custom_target(man-pages DEPENDS ${pages})
 install(FILES ${pages} DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+
+# The package cuatlas-cli leaves this component out.
+if(CUATLAS_WINDOW)
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME window)
+    install(TARGETS cuatlas-window)
+    file(CREATE_LINK cuatlas.1.gz "${CMAKE_CURRENT_BINARY_DIR}/cuatlas-window.1.gz" SYMBOLIC)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cuatlas-window.1.gz" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+    install(FILES desktop/cuatlas.desktop DESTINATION "${share}/applications")
+    install(FILES desktop/org.cuatlas.cuatlas.metainfo.xml DESTINATION "${share}/metainfo")
+    install(FILES desktop/cuatlas-mime.xml DESTINATION "${share}/mime/packages" RENAME cuatlas.xml)
+    install(FILES ../resources/cuatlas.svg DESTINATION "${share}/icons/hicolor/scalable/apps")
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME cli)
+endif()
 
 # All that is installed, without the tests.
 add_custom_target(product ALL)

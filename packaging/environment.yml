@@ -13,8 +13,6 @@ dependencies:
   - pkg-config
   - patchelf
   - qt6-main
-  - qt6-charts
-  - libgl-devel
   - fmt
   - nlohmann_json
   - tomlplusplus
@@ -26,4 +24,7 @@ dependencies:
   - zstd-static
   - lz4-c
   - lz4-c-static
+  # Only for the window, and for the tests, which need it.
+  - qt6-charts
+  - libgl-devel
   - catch2>=3

@@ -14,7 +14,7 @@ public:
     }
 
     /// A figure that the map does not know can be neither confirmed nor contradicted.
-    void compare(Role role, const char* figure, std::optional<std::int64_t> mapped, std::int64_t driver)
+    void compare(Role role, DriverFigure figure, std::optional<std::int64_t> mapped, std::int64_t driver)
     {
         if (!mapped || *mapped == driver)
             return;
@@ -64,9 +64,9 @@ void confirmVariables(const Module& module, const DriverModule& driver, Confirma
                 comparison.unknownToDriver(region.role);
                 continue;
             }
-            comparison.compare(region.role, "size", allocation.size, std::int64_t(asked->second->size));
+            comparison.compare(region.role, DriverFigure::Size, allocation.size, std::int64_t(asked->second->size));
             if (hasOffsets)
-                comparison.compare(region.role, "offset", allocation.offset,
+                comparison.compare(region.role, DriverFigure::Offset, allocation.offset,
                                    std::int64_t(asked->second->address - base));
             if (comparison.agrees())
                 confirmation.variables.insert(allocation.symbol);
@@ -96,13 +96,13 @@ void confirmKernels(const Module& module, const DriverModule& driver, const Devi
             continue;
         }
         const DriverKernel& theirs = *asked->second;
-        comparison.compare(Role::User, "constant bytes", userBytesOf(module.userBank()), std::int64_t(theirs.constant));
-        comparison.compare(Role::StaticShared, "static shared bytes",
+        comparison.compare(Role::User, DriverFigure::Constant, userBytesOf(module.userBank()),
+                           std::int64_t(theirs.constant));
+        comparison.compare(Role::StaticShared, DriverFigure::Shared,
                            userBytesOf(findRegion(kernel.regions, Role::StaticShared)), std::int64_t(theirs.shared));
-        comparison.compare(Role::Stack, "local bytes", kernel.stack, std::int64_t(theirs.local));
-        comparison.compare(Role::Parameters, "registers", kernel.registers, theirs.registers);
-        comparison.compare(Role::Parameters, "most threads in a block", maxThreadsOf(kernel, limits),
-                           theirs.maxThreads);
+        comparison.compare(Role::Stack, DriverFigure::Local, kernel.stack, std::int64_t(theirs.local));
+        comparison.compare(Role::Parameters, DriverFigure::Registers, kernel.registers, theirs.registers);
+        comparison.compare(Role::Parameters, DriverFigure::Threads, maxThreadsOf(kernel, limits), theirs.maxThreads);
         if (comparison.agrees())
             confirmation.kernels.insert(kernel.symbol);
     }

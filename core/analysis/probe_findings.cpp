@@ -16,16 +16,39 @@ std::string signedText(std::int64_t number)
     return number < 0 ? "-" + grouped(0 - std::uint64_t(number)) : grouped(number);
 }
 
+const char* figureLabel(DriverFigure figure)
+{
+    switch (figure) {
+    case DriverFigure::Size:
+        return "size";
+    case DriverFigure::Offset:
+        return "offset";
+    case DriverFigure::Constant:
+        return "constant bytes";
+    case DriverFigure::Shared:
+        return "static shared bytes";
+    case DriverFigure::Local:
+        return "local bytes";
+    case DriverFigure::Registers:
+        return "registers";
+    case DriverFigure::Threads:
+        return "most threads in a block";
+    case DriverFigure::Presence:
+        break;
+    }
+    return "presence";
+}
+
 Finding findingOf(const Snapshot& snapshot, std::size_t module, const Disagreement& disagreement)
 {
     const std::string subject = fmt::format("{} in {}", shortName(disagreement.symbol), placeLabel(snapshot, {module}));
     const bool ofKernelRegion = disagreement.role != Role::User;
     return {.id = "driver-disagrees",
             .severity = Severity::Warning,
-            .message = disagreement.figure.empty()
+            .message = disagreement.figure == DriverFigure::Presence
                            ? fmt::format("The driver does not find {}, which the map has.", subject)
                            : fmt::format("The driver disagrees on the {} of {}: it says {}, and the map says {}.",
-                                         disagreement.figure, subject, signedText(disagreement.driver),
+                                         figureLabel(disagreement.figure), subject, signedText(disagreement.driver),
                                          signedText(disagreement.mapped)),
             .cure = "On this device the driver's figure is the one that counts. Please report the difference to "
                     "cuatlas, with the probe file.",

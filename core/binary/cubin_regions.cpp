@@ -49,9 +49,10 @@ std::vector<Allocation> addressSlots(const CubinFile& cubin, const ElfSection& s
     for (const Relocation& relocation : cubin.relocationsOf(section)) {
         const std::string_view symbol = cubin.symbols()[relocation.symbol].name;
         cubin.spend(symbol.size());
+        std::string name = shortName(symbol);
         slots.push_back(describedAllocation(AllocationKind::Compiler, relocation.offset, sizeof(std::uint64_t),
-                                            "address of " + shortName(symbol)));
-        slots.back().editProvenance().addressOf = shortName(symbol);
+                                            "address of " + name));
+        slots.back().editProvenance().addressOf = std::move(name);
     }
     return slots;
 }

@@ -41,4 +41,13 @@ void addNotSeen(Project& project, const Words& sources, const std::string& name,
     project.coverage.sources += sources.size();
 }
 
+/// For a look at the user's own folder.
+ProcessResult runWithoutWrites(const BuildContext& context, Words arguments, const std::string& directory)
+{
+    const auto scratch = Cache::scratchFolder();
+    return runProcess(
+        {.arguments = std::move(arguments), .directory = directory, .writableFolders = {scratch->path().toStdString()}},
+        context.stop);
+}
+
 } // namespace cuatlas

@@ -5,6 +5,7 @@
 #include "core/build/project.h"
 #include "core/compiler/cache.h"
 #include "core/model/settings.h"
+#include "core/system/process.h"
 
 #include <functional>
 #include <stop_token>
@@ -30,5 +31,8 @@ Project projectFromAnswer(const BuildAnswer& answer, const FolderSurvey& survey,
 /// Lists each of `sources`, or else the build's `name`, as not seen for that reason.
 void addNotSeen(Project& project, const Words& sources, const std::string& name, const std::string& reason,
                 const std::string& output = {});
+
+/// For a build tool that is only asked a question.
+ProcessResult runWithoutWrites(const BuildContext& context, Words arguments, const std::string& directory);
 
 } // namespace cuatlas

@@ -17,10 +17,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// As the rules of make or ninja name them, from the top of the build folder.
-std::set<std::string> cudaObjectsOf(const std::string& build)
+/// As the rules of make or ninja name them, from the top of the build folder. A source of any name can be CUDA.
+std::set<std::string> objectsOf(const std::string& build)
 {
-    static const QRegularExpression rule(R"(^(?:build )?((?:[^\s$\\]|[$\\].)+(?:\.cu|_link)\.o)[: ])",
+    static const QRegularExpression rule(R"(^(?:build )?((?:[^\s$\\]|[$\\].)+\.o)[: ])",
                                          QRegularExpression::MultilineOption);
     static const QRegularExpression escape(R"([$\\](.))");
     std::string rules = contentsIfAny(build + "/build.ninja");
@@ -33,31 +33,38 @@ std::set<std::string> cudaObjectsOf(const std::string& build)
     return objects;
 }
 
-/// What the compiler said that it read: in a file for make or for FindCUDA, or in ninja's own records.
-Words inputsOfObject(const std::string& object, const std::string& build, const std::stop_token& stop)
+/// What the compiler said that it read, in a file for make or for FindCUDA.
+Words inputsListedBeside(const std::string& object)
 {
-    const std::string path = resolvedPath(build, object);
-    if (const std::string listed = contentsIfAny(path + ".d") + contentsIfAny(path + ".depend"); !listed.empty())
-        return splitWords(replaced(listed, "\\\n", " "));
-    Words inputs;
+    return splitWords(replaced(contentsIfAny(object + ".d") + contentsIfAny(object + ".depend"), "\\\n", " "));
+}
+
+/// By object. ninja prints "OBJECT: #deps 2, ..." and then an indented line for each input.
+std::map<std::string, Words> inputsInNinjasRecords(const BuildContext& context, const std::string& build)
+{
+    std::map<std::string, Words> inputs;
     if (std::error_code ignored; !fs::exists(build + "/build.ninja", ignored))
         return inputs;
     const std::string records =
-        runProcess({.arguments = {readCMakeCache(build)["CMAKE_MAKE_PROGRAM"].value, "-n", "-t", "deps", object},
-                    .directory = build},
-                   stop)
+        runWithoutWrites(context, {readCMakeCache(build)["CMAKE_MAKE_PROGRAM"].value, "-n", "-t", "deps"}, build)
             .output;
-    for (const std::string_view line : linesOf(records))
-        inputs.emplace_back(trimmed(line));
+    std::string object;
+    for (const std::string_view line : linesOf(records)) {
+        if (line.starts_with(' '))
+            inputs[object].emplace_back(trimmed(line));
+        else
+            object = line.substr(0, line.rfind(": #deps"));
+    }
     return inputs;
 }
 
 } // namespace
 
-bool hasCurrentObjects(const std::string& buildFolder, const std::stop_token& stop)
+bool hasCurrentObjects(const BuildContext& context, const std::string& buildFolder)
 {
-    const std::set<std::string> objects = cudaObjectsOf(buildFolder);
-    return std::ranges::all_of(objects, [&](const std::string& object) {
+    const std::set<std::string> objects = objectsOf(buildFolder);
+    std::map<std::string, Words> recorded = inputsInNinjasRecords(context, buildFolder);
+    return !objects.empty() && std::ranges::all_of(objects, [&](const std::string& object) {
         std::error_code missing;
         const auto made = fs::last_write_time(resolvedPath(buildFolder, object), missing);
         const auto isNewer = [&](const std::string& input) {
@@ -70,7 +77,7 @@ bool hasCurrentObjects(const std::string& buildFolder, const std::stop_token& st
             return std::ranges::none_of(objects, [&](const std::string& other) {
                 return isWithin(other, object.substr(0, object.rfind('/'))) && isNewer(other);
             });
-        return std::ranges::none_of(inputsOfObject(object, buildFolder, stop),
+        return std::ranges::none_of(recorded[object] + inputsListedBeside(resolvedPath(buildFolder, object)),
                                     [&](const std::string& input) { return isCode(input) && isNewer(input); });
     });
 }

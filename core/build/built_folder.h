@@ -1,12 +1,11 @@
 #pragma once
 
-#include <stop_token>
-#include <string>
+#include "core/build/build_context.h"
 
 namespace cuatlas {
 
-/// Whether a CMake build folder has each CUDA object and device link of its build, and none is older than what it is
-/// made from. Otherwise its binaries are those of a build that failed or is out of date.
-bool hasCurrentObjects(const std::string& buildFolder, const std::stop_token& stop);
+/// Whether a CMake build folder is known to have each object of its build, and none is older than what it is made
+/// from. Otherwise its binaries may be those of a build that failed or is out of date.
+bool hasCurrentObjects(const BuildContext& context, const std::string& buildFolder);
 
 } // namespace cuatlas

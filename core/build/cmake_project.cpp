@@ -27,15 +27,6 @@ bool isThere(const std::string& path)
     return fs::exists(path, ignored);
 }
 
-/// For a look at the user's own folder.
-ProcessResult runWithoutWrites(const BuildContext& context, Words arguments, const std::string& directory)
-{
-    const auto scratch = Cache::scratchFolder();
-    return runProcess(
-        {.arguments = std::move(arguments), .directory = directory, .writableFolders = {scratch->path().toStdString()}},
-        context.stop);
-}
-
 std::ptrdiff_t cudaCommandsIn(const std::vector<ShellCommand>& commands)
 {
     return std::ranges::count_if(commands, isCudaCommand);

@@ -103,7 +103,7 @@ public:
             const std::string maker =
                 unit.target.empty() ? fs::path(unit.command.output).filename().string() : unit.target;
             if (uses[unit.name] > 1 && !maker.empty())
-                unit.name += " [" + maker + "]";
+                unit.name += unit.variant = " [" + maker + "]";
             targets.insert(unit.target);
         }
         for (const LinkGroup& link : m_project.links)

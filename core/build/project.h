@@ -21,6 +21,8 @@ struct CompileUnit {
     std::string object;
     /// Its project has a build, and these flags are not from that.
     bool hasGuessedFlags = false;
+    /// The end of `name` that tells it from other compiles of its source: " [target]".
+    std::string variant;
 };
 
 struct NamedFile {

@@ -58,8 +58,8 @@ Words includersOf(Project& project, const Words& paths)
     for (const std::string& path : project.withoutUnit(paths)) {
         const QString name = QString::fromStdString(fs::path(path).filename());
         const QRegularExpression include(R"(#\s*include\s*["<](.*/)?)" + QRegularExpression::escape(name) + R"([">])");
-        for (const CompileUnit& unit : name.endsWith(".cu") ? project.units : std::vector<CompileUnit>()) {
-            if (QString::fromStdString(contentsIfAny(unit.path)).contains(include)) {
+        for (const CompileUnit& unit : project.units) {
+            if (name.endsWith(".cu") && QString::fromStdString(contentsIfAny(unit.path)).contains(include)) {
                 includers.push_back(unit.path);
                 project.included.insert(path);
                 project.notes.push_back(fmt::format("{} is compiled as a part of {}.", name.toStdString(), unit.name));
@@ -166,7 +166,7 @@ std::optional<Project> projectOfFolder(const BuildContext& context, const std::s
     std::error_code ignored;
     const bool isConfigured = isBuildFolder(folder) && buildsIn(folder).empty();
     const bool hasDatabase = fs::exists(folder + "/compile_commands.json", ignored);
-    if (isConfigured && !hasDatabase && (sourceFolderOf(folder).empty() || hasCurrentObjects(folder, context.stop)))
+    if (isConfigured && !hasDatabase && (sourceFolderOf(folder).empty() || hasCurrentObjects(context, folder)))
         return std::nullopt;
     FolderSurvey survey = isConfigured ? surveyOfDatabase(folder + "/compile_commands.json") : surveyFolder(folder);
     if (isConfigured && !hasDatabase)
@@ -238,7 +238,7 @@ Project projectOfSources(const BuildContext& context, const std::vector<NamedFil
     whole.root = root;
     for (CompileUnit& unit : whole.units)
         if (const auto source = std::ranges::find(sources, unit.path, &NamedFile::path); source != sources.end())
-            unit.name = source->name + (unit.name.ends_with(']') ? unit.name.substr(unit.name.rfind(" [")) : "");
+            unit.name = source->name + unit.variant;
     return whole;
 }
 
@@ -249,7 +249,8 @@ bool leadsToBuildScripts(const std::string& path)
         return !projectsAround(path, false).empty();
     const FolderSurvey survey = surveyFolder(path);
     const bool hasCMakeLists = fs::exists(path + "/CMakeLists.txt", ignored);
-    if (isBuildFolder(path) && !sourceFolderOf(path).empty() && !hasCurrentObjects(path, {}))
+    // Even asking whether it is current runs the program that its cache names.
+    if (isBuildFolder(path) && !sourceFolderOf(path).empty())
         return true;
     return survey.hasBuild() || hasCMakeLists || !survey.innerProjects.empty() ||
            (survey.mayHoldCuda() && !projectsAround(path, false).empty());

@@ -65,12 +65,12 @@ Words CudaCommand::readResponseFile(const std::string& name)
     }
 }
 
-std::string CudaCommand::realDirectory() const
+std::string CudaCommand::realPath(const std::string& path) const
 {
     for (const std::string& overlay : overlays)
-        if (directory.starts_with(overlay + "/"))
-            return directory.substr(overlay.size());
-    return directory;
+        if (path.starts_with(overlay + "/"))
+            return path.substr(overlay.size());
+    return path;
 }
 
 bool CudaCommand::isSource(const std::string& input) const

@@ -58,7 +58,8 @@ struct CudaCommand {
     void read(const Words& arguments);
     Words readResponseFile(const std::string& name);
     /// `directory` as the user knows it, where that exists only in an overlay.
-    std::string realDirectory() const;
+    std::string realDirectory() const { return realPath(directory); }
+    std::string realPath(const std::string& path) const;
     /// Whether it compiles this input of its as CUDA.
     bool isSource(const std::string& input) const;
 };

@@ -117,9 +117,7 @@ void Step::dependOn(std::string_view preprocessed)
                          });
     std::set<std::string> all;
     for (std::string& file : files) {
-        for (const std::string& overlay : m_command.overlays)
-            if (file.starts_with(overlay + "/"))
-                file.erase(0, overlay.size());
+        file = m_command.realPath(file);
         for (const std::string& overlay : isSystemPath(file) ? Words() : m_command.overlays)
             all.insert(overlay + file);
         all.insert(std::move(file));

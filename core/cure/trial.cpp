@@ -161,7 +161,7 @@ void run(Request& request, const Snapshot& snapshot, const Finding& finding, con
     if (finding.remedy == Remedy::None)
         throw InputError("this cure takes a person to make");
     request.built = nullptr;
-    if (snapshot.toolkit.empty() || snapshot.coverage.sources + snapshot.commands.size() == 0)
+    if (!snapshot.toolkit || snapshot.coverage.sources + snapshot.commands.size() == 0)
         throw InputError("it needs the sources. Open the project or its .cu file");
     const auto scratch = Cache::scratchFolder();
     const std::string home = scratch->path().toStdString();

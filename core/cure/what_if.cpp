@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/layout/bank_layout.h"
-#include "core/layout/placement.h"
+#include "core/layout/shared_layout.h"
 #include "core/model/symbols.h"
 
 #include <fmt/core.h>
@@ -12,13 +12,13 @@
 namespace cuatlas {
 namespace {
 
-/// The region's allocations without padding, after the edits. Empty where none of them applies.
+/// The region's allocations without padding and reserved bytes, after the edits. Empty where none of them applies.
 std::optional<std::vector<Allocation>> editedVariables(const Region& region, const std::vector<Edit>& edits)
 {
     std::vector<Allocation> variables;
     bool touched = false;
     for (Allocation variable : region.allocations) {
-        if (variable.kind == AllocationKind::Padding)
+        if (variable.kind == AllocationKind::Padding || variable.kind == AllocationKind::Reserved)
             continue;
         const std::string name = variable.symbol.empty() ? std::string() : demangled(variable.symbol);
         for (const Edit& edit : edits) {
@@ -43,34 +43,28 @@ void fill(Region& region, Placement placement, bool exact)
 
 bool alignmentsKnown(const std::vector<Allocation>& variables)
 {
-    return std::ranges::none_of(variables, [](const Allocation& variable) {
-        return variable.alignment == 0 && variable.kind != AllocationKind::Reserved;
-    });
+    return std::ranges::count(variables, 0U, &Allocation::alignment) == 0;
 }
 
-/// In optimised whole-program code each kernel's arrays keep their order, and a dynamic array anywhere in the module
-/// rounds the end up. Other code packs and overlays them across kernels, which this only comes near.
+/// Where kernels do not stand alone their arrays are packed and overlaid, which this only comes near.
 bool editSharedMemory(Module& module, const std::vector<Edit>& edits)
 {
-    constexpr Bytes dynamicAlignment = 16;
     const bool anyDynamic =
         std::ranges::any_of(module.kernels, [](const Function& kernel) { return kernel.usesDynamicShared == true; });
-    const bool standsAlone = !module.relocatable && !module.debug && module.linkedFrom.empty();
+    const Bytes dynamicAlignment = std::max(module.dynamicAlignment, anyDynamic ? leastDynamicAlignment : 0);
     bool touched = false;
     for (Function& kernel : module.kernels) {
         Region* region = findRegion(kernel.regions, Role::StaticShared);
         const auto variables = region != nullptr ? editedVariables(*region, edits) : std::nullopt;
         if (!variables)
             continue;
-        Placement placement;
-        for (const Allocation& variable : *variables)
-            if (variable.kind != AllocationKind::Reserved || variables->size() > 1 || anyDynamic)
-                placement.append(variable);
-        if (anyDynamic)
-            placement.roundUp(dynamicAlignment);
-        if (placement.end == 0 && region->limit)
-            *region->limit -= region->reserved();
-        fill(*region, std::move(placement), standsAlone && alignmentsKnown(*variables));
+        Region edited = sharedMemoryAlone(*variables, dynamicAlignment, modeOf(module));
+        // A tool or a device may have given another limit than the architecture's.
+        edited.limit = *region->limit - region->reserved() + edited.reserved();
+        edited.offsetsKnown = region->offsetsKnown;
+        edited.certainty = kernelsStandAlone(modeOf(module)) && alignmentsKnown(*variables) ? region->certainty
+                                                                                            : Certainty::Approximate;
+        *region = std::move(edited);
         std::erase_if(module.refusals, [&](const Refusal& refusal) {
             return refusal.role == Role::StaticShared && refusal.kernel == kernel.symbol;
         });
@@ -87,12 +81,10 @@ bool editGlobalMemory(Module& module, const std::vector<Edit>& edits)
         if (!variables)
             continue;
         const bool onePiece = module.linkedFrom.empty() && alignmentsKnown(*variables);
-        if (onePiece)
-            std::ranges::stable_sort(*variables, packsBefore<Allocation>);
-        Placement placement;
-        for (Allocation& variable : *variables)
-            placement.append(std::move(variable));
-        fill(region, std::move(placement), onePiece);
+        fill(
+            region,
+            placeInOrder(std::move(*variables), onePiece ? orderOf(Space::Global, modeOf(module)) : SectionOrder::Kept),
+            onePiece);
         touched = true;
     }
     return touched;
@@ -100,9 +92,7 @@ bool editGlobalMemory(Module& module, const std::vector<Edit>& edits)
 
 void addToGlobalMemory(Module& module, const std::vector<Allocation>& moved)
 {
-    Placement placement;
-    for (const Allocation& variable : moved)
-        placement.append(variable);
+    Placement placement = placeInOrder(moved, SectionOrder::Kept);
     if (placement.end == 0)
         return;
     Region& region = module.regions.emplace_back(globalMemory(Role::Unsplit, 0));

@@ -245,13 +245,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Replacement, {{Replacement::NotDetermined, nullptr}
                                            {Replacement::Lru, "lru"},
                                            {Replacement::Fifo, "fifo"},
                                            {Replacement::Neither, "neither"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(LoadStatus, {{LoadStatus::Refused, "refused"},
-                                          {LoadStatus::Loaded, "loaded"},
-                                          {LoadStatus::OtherArchitecture, "other-architecture"},
-                                          {LoadStatus::DriverTooOld, "driver-too-old"},
-                                          {LoadStatus::TooLittleMemory, "too-little-memory"},
-                                          {LoadStatus::Unlinked, "unlinked"}})
-
 OrderedJson limitsJson(const DeviceLimits& limits)
 {
     DeviceLimits copy = limits;

@@ -2,11 +2,18 @@
 
 #include "core/model/probe.h"
 
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 
 // Parts of the probe file that the JSON report repeats.
 
 namespace cuatlas {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(LoadStatus, {{LoadStatus::Refused, "refused"},
+                                          {LoadStatus::Loaded, "loaded"},
+                                          {LoadStatus::OtherArchitecture, "other-architecture"},
+                                          {LoadStatus::DriverTooOld, "driver-too-old"},
+                                          {LoadStatus::TooLittleMemory, "too-little-memory"},
+                                          {LoadStatus::Unlinked, "unlinked"}})
 
 nlohmann::ordered_json limitsJson(const DeviceLimits& limits);
 nlohmann::ordered_json cacheJson(const CacheShape& cache);

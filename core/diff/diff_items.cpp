@@ -60,7 +60,7 @@ std::string keyOf(const Allocation& allocation, AllocationName& name, bool ofFun
         // The whole name of a kernel's own variable repeats the kernel's parameters, which may have changed.
         return ofFunction ? name.brief : stableName(allocation.symbol);
     // A parameter's type can name a namespace that changes with the flags.
-    return allocation.kind == AllocationKind::Parameter ? name.brief.substr(0, name.brief.find(':')) : name.brief;
+    return name.parameter != 0 ? std::to_string(name.parameter) : name.brief;
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 #include "core/binary/device_code.h"
 #include "core/binary/wheel.h"
 #include "core/build/file_kinds.h"
-#include "core/saved/json_reader.h"
 
 #include <filesystem>
 #include <set>
@@ -30,9 +29,8 @@ Input::Kind kindOf(const fs::path& path)
         return Input::Kind::Binary;
     if (path.extension() == ".cu" || isCxxSource(path))
         return Input::Kind::Source;
-    if (looksLikeJsonReport(file.head(headSize)))
-        return Input::Kind::Report;
-    return path.filename() == "compile_commands.json" ? Input::Kind::CompileCommands : Input::Kind::Text;
+
+    return path.filename() == "compile_commands.json" ? Input::Kind::CompileCommands : Input::Kind::Other;
 }
 
 } // namespace

@@ -6,9 +6,9 @@
 namespace cuatlas {
 
 struct Input {
-    enum class Kind : std::uint8_t { Folder, CompileCommands, Source, Binary, Report, Text };
+    enum class Kind : std::uint8_t { Folder, CompileCommands, Source, Binary, Other };
 
-    Kind kind = Kind::Text;
+    Kind kind = Kind::Other;
     InputFile file;
 };
 

@@ -1,4 +1,4 @@
-#include "core/input/report_input.h"
+#include "core/input/formats.h"
 
 #include "core/binary/file_slice.h"
 #include "core/saved/json_reader.h"
@@ -37,9 +37,10 @@ private:
     std::string m_block;
 };
 
-ReportSource sourceOf(const Job& job, const std::string& name, const std::string& path)
+ReportSource sourceOf(const Job& job, const InputFile& file)
 {
-    return {.name = path.empty() ? name : path, .wants = [&job](std::optional<Arch> arch) { return job.wants(arch); }};
+    return {.name = file.path.empty() ? file.name : file.path,
+            .wants = [&job](std::optional<Arch> arch) { return job.wants(arch); }};
 }
 
 } // namespace
@@ -48,12 +49,12 @@ Snapshot mapReportFile(Job& job, const InputFile& file)
 {
     ReportBuffer buffer(job, file);
     std::istream in(&buffer);
-    return readJsonReport(in, sourceOf(job, file.name, file.path));
+    return readJsonReport(in, sourceOf(job, file));
 }
 
-Snapshot mapReportText(Job& job, const std::string& name, const std::string& path, const std::string& text)
+Snapshot mapReportText(Job& job, const InputFile& file, const std::string& text)
 {
-    return parseJsonReport(text, sourceOf(job, name, path));
+    return parseJsonReport(text, sourceOf(job, file));
 }
 
 } // namespace cuatlas

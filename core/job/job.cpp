@@ -74,7 +74,7 @@ void merge(Snapshot& whole, Snapshot part)
     moveToEnd(whole.dependencies, part.dependencies);
     whole.choices += part.choices;
     whole.coverage += part.coverage;
-    if (whole.toolkit.empty())
+    if (!whole.toolkit)
         whole.toolkit = std::move(part.toolkit);
 }
 

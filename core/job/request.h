@@ -56,4 +56,7 @@ struct Observer {
     std::function<void(const std::string&)> notice;
 };
 
+/// The name of its first input, wherever that is named from, and how many more there are.
+std::string titleOf(const Request& request);
+
 } // namespace cuatlas

@@ -1,6 +1,7 @@
 #include "core/layout/bank_layout.h"
 
-#include "core/layout/placement.h"
+#include "core/layout/link_sections.h"
+#include "core/layout/variable_order.h"
 #include "core/model/symbols.h"
 
 #include <algorithm>
@@ -13,12 +14,11 @@ namespace {
 
 using Variables = std::vector<Allocation>;
 
-/// What one compiled file adds to a bank, without its padding.
-struct Section {
+/// The variables of one compiled file, as they are declared.
+struct SourceFile {
     std::string object;
     Variables variables;
-    /// ptxas sorts it by alignment, and does not keep the order of declaration.
-    bool sorted = false;
+    SectionOrder order = SectionOrder::Kept;
 };
 
 Bytes lowestBit(Bytes number)
@@ -41,12 +41,12 @@ public:
                 return other.relocatable && other.arch == module.arch && other.name == name && other.userBank();
             });
             if (object != snapshot.modules.end())
-                addSection(name, *object->userBank(), true, {});
+                addFile(name, *object->userBank(), {});
             else
-                addSection(name, *module.userBank(), true, name);
+                addFile(name, *module.userBank(), name);
         }
-        if (m_sections.empty())
-            addSection({}, *module.userBank(), module.relocatable || module.debug, {});
+        if (m_files.empty())
+            addFile({}, *module.userBank(), {});
         for (const Allocation& allocation : module.userBank()->allocations)
             m_shown.emplace(allocation.symbol, &allocation);
     }
@@ -57,74 +57,60 @@ public:
         for (const Edit& edit : edits)
             if (edit.kind == Edit::Kind::Add)
                 add(edit);
-        for (Section& section : m_sections) {
-            for (Allocation& variable : section.variables) {
+        for (SourceFile& file : m_files) {
+            for (Allocation& variable : file.variables) {
                 const std::string name = demangled(variable.symbol);
                 for (const Edit& edit : edits)
                     if (variable.size != 0 && edit.space == Space::Constant && edit.appliesTo(name, variable))
                         change(variable, edit);
             }
-            std::erase_if(section.variables, [](const Allocation& variable) { return variable.size == 0; });
+            std::erase_if(file.variables, [](const Allocation& variable) { return variable.size == 0; });
             for (const Edit& edit : edits)
-                if (edit.kind == Edit::Kind::Reorder && edit.module == m_module.name && !section.sorted)
-                    reorder(section.variables);
+                if (edit.kind == Edit::Kind::Reorder && edit.module == m_module.name &&
+                    file.order == SectionOrder::Kept)
+                    reorder(file.variables);
         }
         return m_touched;
     }
 
     Region bank() const
     {
-        Placement placed = joinedSections();
-        bool exact = m_alignmentsKnown;
-        if (placed.end > constantBankLimit && !m_module.linkedFrom.empty()) {
-            if (!repackingIsKnown(m_module.toolkit)) {
-                exact = false;
-            } else if (std::ranges::none_of(placed.allocations, crashesTheRepacking)) {
-                // Whether host code names an unread variable, and so keeps it, is not known here.
-                exact &= std::ranges::none_of(placed.allocations, isUnread);
-                std::erase_if(placed.allocations,
-                              [](const Allocation& one) { return isSpareCopy(one) || isUnread(one); });
-                placed = repacked(std::move(placed.allocations));
-            }
+        std::vector<Section> sections;
+        for (const SourceFile& file : m_files) {
+            Placement placed = placeInOrder(file.variables, file.order);
+            for (Allocation& variable : placed.allocations)
+                variable = asLinked(std::move(variable), file.object);
+            sections.push_back({std::move(placed.allocations), placed.end, placed.alignment});
         }
-        Region region =
-            constantBank(m_module.arch, *m_module.userBank()->bank, placed.end, std::move(placed.allocations));
-        region.limit = m_module.userBank()->limit;
-        region.certainty = exact ? Certainty::Exact : Certainty::Approximate;
+        const Region& real = *m_module.userBank();
+        bool exact = m_alignmentsKnown && bankRuleIsKnown(modeOf(m_module), sections.front().size);
+        Region region;
+        if (m_module.linkedFrom.empty()) {
+            region =
+                constantBank(m_module.arch, *real.bank, sections.front().size, std::move(sections.front().allocations));
+        } else {
+            const LinkUses uses = m_module.linkUses ? *m_module.linkUses : guessedUses(sections);
+            LinkedBank linked = linkBank(m_module, sections, uses);
+            region = std::move(linked.bank);
+            exact &= m_module.linkUses || linked.way != LinkedBank::Way::Repacked || uses.unusedConstants.empty();
+        }
+        region.limit = real.limit;
+        region.certainty = exact ? region.certainty : Certainty::Approximate;
         return region;
     }
 
     const Variables& moved() const { return m_moved; }
 
 private:
-    Placement joinedSections() const
+    /// For a report that was saved without them. Host code that names an unread variable would keep it.
+    static LinkUses guessedUses(const std::vector<Section>& sections)
     {
-        Placement placed;
-        std::set<std::string> weakSeen;
-        for (const Section& section : m_sections) {
-            Variables variables = section.variables;
-            if (section.sorted && packsConstants(m_module.toolkit))
-                std::ranges::stable_sort(variables, packsBefore<Allocation>);
-            for (const Allocation& variable : variables)
-                placed.end = alignUp(placed.end, variable.alignment);
-            for (const Allocation& variable : variables) {
-                const bool spare =
-                    variable.provenance().linkage == Linkage::Weak && !weakSeen.insert(variable.symbol).second;
-                placed.append(spare ? spareCopyOf(variable) : asLinked(variable, section.object));
-            }
-        }
-        return placed;
-    }
-
-    static bool isUnread(const Allocation& variable)
-    {
-        return variable.provenance().readBy && variable.provenance().readBy->empty();
-    }
-
-    static bool crashesTheRepacking(const Allocation& variable)
-    {
-        const Linkage linkage = variable.provenance().linkage;
-        return (linkage == Linkage::Internal || linkage == Linkage::Weak) && !isUnread(variable);
+        LinkUses uses{.dropsUnused = true};
+        for (const Section& section : sections)
+            for (const Allocation& variable : section.allocations)
+                if (variable.provenance().readBy && variable.provenance().readBy->empty())
+                    uses.unusedConstants.insert(variable.symbol);
+        return uses;
     }
 
     /// Only the link knows a variable's readers, and one that the link has dropped has none.
@@ -139,9 +125,10 @@ private:
         return variable;
     }
 
-    void addSection(const std::string& object, const Region& bank, bool sorted, const std::string& onlyOf)
+    void addFile(const std::string& object, const Region& bank, const std::string& onlyOf)
     {
-        Section& section = m_sections.emplace_back(Section{.object = object, .sorted = sorted});
+        SourceFile& file =
+            m_files.emplace_back(SourceFile{.object = object, .order = orderOf(Space::Constant, modeOf(m_module))});
         Bytes padding = 0;
         for (Allocation allocation : bank.allocations) {
             const bool isPadding = allocation.kind == AllocationKind::Padding && !isSpareCopy(allocation);
@@ -155,33 +142,42 @@ private:
                 while (guess <= before)
                     guess *= 2;
                 allocation.alignment = std::uint32_t(guess);
-                section.sorted = false;
+                file.order = SectionOrder::Kept;
             }
-            section.variables.push_back(std::move(allocation));
+            file.variables.push_back(std::move(allocation));
         }
+        if (file.order == SectionOrder::Reversed)
+            std::ranges::reverse(file.variables);
     }
 
     void add(const Edit& edit)
     {
-        auto section = std::ranges::find(m_sections, edit.module, &Section::object);
+        auto file = std::ranges::find(m_files, edit.module, &SourceFile::object);
         if (edit.module == m_module.name)
-            section = m_module.linkedFrom.empty() ? m_sections.begin() : m_sections.emplace(m_sections.end());
-        if (section == m_sections.end())
+            file = m_module.linkedFrom.empty() ? m_files.begin() : m_files.emplace(m_files.end());
+        if (file == m_files.end())
             return;
         Allocation table{
             .kind = AllocationKind::Variable, .alignment = edit.alignment, .size = edit.size, .symbol = edit.variable};
         table.editProvenance().linkage = Linkage::External;
         m_added.insert(edit.variable);
         // It is declared last. In whole-program code every variable is internal, and so is the new one.
-        Variables& variables = section->variables;
-        const bool allInternal = !section->sorted && std::ranges::all_of(variables, isInternal);
-        if (allInternal)
+        Variables& variables = file->variables;
+        if (file->order == SectionOrder::Kept && std::ranges::all_of(variables, isInternal))
             table.editProvenance().linkage = Linkage::Internal;
-        variables.insert(allInternal ? variables.end() : std::ranges::find_if(variables, isInternal), std::move(table));
+        const auto next =
+            std::ranges::find_if(variables, [&](const Allocation& other) { return groupOf(other) > groupOf(table); });
+        variables.insert(next, std::move(table));
         m_touched = true;
     }
 
     static bool isInternal(const Allocation& variable) { return variable.provenance().linkage == Linkage::Internal; }
+
+    /// Whatever their place in the source, statics come last, and before them what is in a namespace or a template.
+    static std::pair<bool, bool> groupOf(const Allocation& variable)
+    {
+        return {isInternal(variable), undecorated(variable.symbol).starts_with("_Z")};
+    }
 
     void change(Allocation& variable, const Edit& edit)
     {
@@ -191,7 +187,7 @@ private:
         edit.change(variable);
     }
 
-    /// Statics come last whatever their place in the source, and a header's variables are not the user's to move.
+    /// The toolkit's variables are not the user's to move.
     void reorder(Variables& variables)
     {
         std::vector<std::size_t> places;
@@ -203,7 +199,7 @@ private:
             }
         }
         std::ranges::stable_sort(movable, {}, [](const Allocation& variable) {
-            return std::pair(isInternal(variable), -std::int64_t(variable.alignment));
+            return std::pair(groupOf(variable), -std::int64_t(variable.alignment));
         });
         for (std::size_t index = 0; index < places.size(); ++index)
             variables[places[index]] = movable[index];
@@ -211,7 +207,7 @@ private:
     }
 
     const Module& m_module;
-    std::vector<Section> m_sections;
+    std::vector<SourceFile> m_files;
     std::map<std::string_view, const Allocation*> m_shown;
     std::set<std::string> m_added;
     Variables m_moved;

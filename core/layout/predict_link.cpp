@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/layout/link_graph.h"
 #include "core/layout/link_kernels.h"
+#include "core/layout/link_sections.h"
 #include "core/layout/readers.h"
 #include "core/layout/shared_layout.h"
 #include "core/layout/variable_order.h"
@@ -20,105 +21,55 @@ namespace {
 
 using Objects = std::vector<const ObjectCode*>;
 
-struct FirstPass {
-    std::vector<Allocation> allocations;
-    /// Those that define a symbol.
-    std::vector<Allocation> definitions;
-    Bytes end = 0;
-};
-
-/// Whole sections are joined in link order. Later copies of a weak variable lose their name and keep their space.
-FirstPass joinSections(const Objects& objects, Role role, Bytes ObjectCode::*alignment)
+std::vector<Section> sectionsOf(const Objects& objects, Role role, Bytes ObjectCode::*alignment)
 {
-    FirstPass pass;
-    std::set<std::string_view> weakSeen;
+    std::vector<Section> sections;
     for (const ObjectCode* object : objects) {
-        const Region* section = findRegion(object->module.regions, role);
-        if (section == nullptr || section->used == 0)
+        const Region* region = findRegion(object->module.regions, role);
+        if (region == nullptr || region->used == 0)
             continue;
         std::unordered_map<std::string_view, Binding> bindings;
         for (const Symbol& symbol : object->symbols)
             bindings.emplace(symbol.name, symbol.binding);
         const bool runtime = isDeviceRuntime(*object);
-
-        const Bytes start = alignUp(pass.end, object->*alignment);
-        if (start > pass.end)
-            pass.allocations.push_back({.kind = AllocationKind::Padding,
-                                        .origin = Origin::Toolchain,
-                                        .offset = pass.end,
-                                        .size = start - pass.end});
-        for (const Allocation& original : section->allocations) {
-            const Binding binding = bindings[original.symbol];
-            const bool spare = binding == Binding::Weak && !weakSeen.insert(original.symbol).second;
-            Allocation copy = spare ? spareCopyOf(original) : original;
-            copy.offset += start;
-            copy.editProvenance().object = object->module.name;
-            copy.origin = runtime ? Origin::DeviceRuntime : copy.origin;
-            if (!copy.symbol.empty()) {
-                copy.editProvenance().linkage = linkageOf(binding);
-                pass.definitions.push_back(copy);
-            }
-            pass.allocations.push_back(std::move(copy));
+        sections.push_back({region->allocations, region->used, object->*alignment});
+        for (Allocation& allocation : sections.back().allocations) {
+            allocation.editProvenance().object = object->module.name;
+            allocation.origin = runtime ? Origin::DeviceRuntime : allocation.origin;
+            if (const auto binding = bindings.find(allocation.symbol); !allocation.symbol.empty())
+                allocation.editProvenance().linkage =
+                    binding != bindings.end() ? linkageOf(binding->second) : Linkage::Internal;
         }
-        pass.end = start + section->used;
     }
-    return pass;
+    return sections;
 }
 
-/// What nvlink does, from 12.9 on, with a bank that its first pass overfilled.
-Placement repack(std::vector<Allocation> definitions, const LinkGraph& link)
+LinkUses usesIn(const LinkGraph& link)
 {
-    std::set<std::string_view> used;
+    LinkUses uses{.dropsUnused = link.dropsUnused};
     for (std::size_t index = 0; index < link.symbols.size(); ++index)
-        if (link.used[index])
-            used.insert(link.symbols[index].name);
-    std::erase_if(definitions, [&](const Allocation& variable) { return !used.contains(variable.symbol); });
-    return repacked(std::move(definitions));
+        if (link.symbols[index].kind == Symbol::Kind::Constant && !link.used[index])
+            uses.unusedConstants.insert(link.symbols[index].name);
+    return uses;
 }
 
-/// Where it may drop what is unused, the repacking dies on any static, template or inline constant that stays.
-bool repackingCrashes(const LinkGraph& link)
+void addUserBank(Module& module, const Objects& objects, const LinkOptions& options)
 {
-    for (std::size_t index = 0; index < link.symbols.size(); ++index) {
-        const Symbol& symbol = link.symbols[index];
-        if (symbol.kind == Symbol::Kind::Constant && symbol.binding != Binding::Global && link.used[index])
-            return true;
-    }
-    return false;
-}
-
-Region linkUserBank(const Objects& objects, const LinkGraph& link, const LinkOptions& options, Module& module)
-{
-    const int bank = userBankNumber(module.arch);
-    FirstPass first = joinSections(objects, Role::User, &ObjectCode::constantAlignment);
-    const bool oldRules = !repackingIsKnown(module.toolkit);
-    const bool crashes = options.nvlinkCrashed.value_or(link.dropsUnused && repackingCrashes(link));
-    if (first.end <= constantBankLimit || oldRules || crashes) {
-        Region region = constantBank(module.arch, bank, first.end, std::move(first.allocations));
-        if (region.overflows() && oldRules) {
-            region.certainty = Certainty::Approximate;
-            module.notes.emplace_back("This is nvlink's first layout. Before CUDA 12.9 it then repacks an overfull "
-                                      "bank by a rule that is not known, and prints a size that can be too large.");
-        } else if (region.overflows()) {
-            module.notes.emplace_back("nvlink dies with only \"Floating point exception\" as it tries to repack this "
-                                      "overfull bank, so it prints no figure to hold the map against.");
-        }
-        return region;
-    }
-    Placement second = repack(std::move(first.definitions), link);
-    if (second.end != first.end)
+    using Way = LinkedBank::Way;
+    LinkedBank linked = linkBank(module, sectionsOf(objects, Role::User, &ObjectCode::constantAlignment),
+                                 *module.linkUses, options.nvlinkCrashed);
+    if (linked.way == Way::UnknownRepacking)
+        module.notes.emplace_back("This is nvlink's first layout. Before CUDA 12.9 it then repacks an overfull "
+                                  "bank by a rule that is not known, and prints a size that can be too large.");
+    else if (linked.way == Way::CrashedRepacking)
+        module.notes.emplace_back("nvlink dies with only \"Floating point exception\" as it tries to repack this "
+                                  "overfull bank, so it prints no figure to hold the map against.");
+    else if (linked.bank.used != linked.joinedSize)
         module.notes.push_back(fmt::format(
             "Joined as they are, the objects' banks take {}. Past the limit nvlink repacks them, without spare copies "
             "and unused variables, to {}; so a small edit can move this figure a long way.",
-            bytesText(first.end), grouped(second.end)));
-    // How nvlink orders variables of one size is not known.
-    const bool hasTies =
-        std::ranges::adjacent_find(second.allocations, {}, &Allocation::size) != second.allocations.end();
-    Region region = constantBank(module.arch, bank, second.end, std::move(second.allocations));
-    for (Allocation& allocation : region.allocations)
-        allocation.alignment = 0;
-    region.offsetsKnown = !hasTies;
-    return region;
+            bytesText(linked.joinedSize), grouped(linked.bank.used)));
+    module.regions.push_back(std::move(linked.bank));
 }
 
 Objects withoutUnusedRuntime(Objects objects, const LinkGraph& link)
@@ -191,10 +142,11 @@ Module predictLink(const Objects& objects, const LinkOptions& options)
         if (options.toolkit == 0)
             module.toolkit = std::max(module.toolkit, object->module.toolkit);
     }
-    module.regions.push_back(linkUserBank(kept, link, options, module));
+    module.linkUses = usesIn(link);
+    addUserBank(module, kept, options);
     for (const auto& [role, alignment] : {std::pair(Role::Initialised, &ObjectCode::initialisedAlignment),
                                           std::pair(Role::Zeroed, &ObjectCode::zeroedAlignment)})
-        if (FirstPass pass = joinSections(kept, role, alignment); pass.end > 0)
+        if (Placement pass = joinSections(sectionsOf(kept, role, alignment)); pass.end > 0)
             module.regions.push_back(globalMemory(role, pass.end, std::move(pass.allocations)));
 
     module.kernels = linkKernels(objects, link, module, options.actual);
@@ -206,6 +158,7 @@ Module predictLink(const Objects& objects, const LinkOptions& options)
 void completeFromPrediction(Module& actual, const Module& predicted)
 {
     actual.linkedFrom = predicted.linkedFrom;
+    actual.linkUses = predicted.linkUses;
     for (Region& region : actual.regions)
         if (const Region* twin = findRegion(predicted.regions, region.role))
             completeRegion(region, *twin);

@@ -12,12 +12,34 @@ namespace {
 
 using Kind = Symbol::Kind;
 
+/// A kernel that has a shared section has the driver's reserved bytes at its start.
+Region afterReserved(Placement placement, bool hasDynamicSection, const CompileMode& mode)
+{
+    const Bytes reserved = placement.end > 0 || hasDynamicSection ? reservedSharedInCubin(mode.arch) : 0;
+    for (Allocation& allocation : placement.allocations)
+        allocation.offset += reserved;
+    return sharedMemory(reserved + placement.end, reserved, staticSharedLimit(mode.arch, mode.toolkit),
+                        std::move(placement.allocations));
+}
+
 } // namespace
+
+bool kernelsStandAlone(const CompileMode& mode)
+{
+    return !mode.relocatable && !mode.debug;
+}
+
+Region sharedMemoryAlone(std::vector<Allocation> variables, Bytes dynamicAlignment, const CompileMode& mode)
+{
+    Placement placement = placeInOrder(std::move(variables), SectionOrder::Kept);
+    placement.roundUp(dynamicAlignment);
+    return afterReserved(std::move(placement), dynamicAlignment != 0, mode);
+}
 
 SharedLayout::SharedLayout(const SymbolGraph& graph, const std::vector<SymbolIndex>& kernels, const CompileMode& mode)
     : m_graph(graph), m_mode(mode)
 {
-    constexpr Bytes leastDynamicAlignment = 16;
+
     for (SymbolIndex index = 0; index < graph.size(); ++index) {
         if (graph[index].kind == Kind::DynamicShared)
             m_dynamicAlignment = std::max<Bytes>({m_dynamicAlignment, leastDynamicAlignment, graph[index].alignment});
@@ -34,7 +56,7 @@ SharedLayout::SharedLayout(const SymbolGraph& graph, const std::vector<SymbolInd
         uses += (m_reached[kernel] = reach.from(kernel)).size() - 1;
         requireAtMost(uses, mostSymbols, "uses of shared memory by one module's kernels");
     }
-    if (!kernelsStandAlone()) {
+    if (!kernelsStandAlone(mode)) {
         placeCommonVariables(kernels);
         placeDynamicArrays(kernels);
     }
@@ -46,7 +68,7 @@ bool SharedLayout::usesDynamic(SymbolIndex kernel) const
                                [&](SymbolIndex index) { return m_graph[index].kind == Kind::DynamicShared; });
 }
 
-Placement SharedLayout::placeAlone(SymbolIndex kernel) const
+std::vector<Allocation> SharedLayout::variablesOf(SymbolIndex kernel) const
 {
     enum Group { Exported, Own, FileScope, Callees, NeverNamed };
     std::set<std::tuple<Group, SymbolIndex, SymbolIndex>> order;
@@ -61,11 +83,11 @@ Placement SharedLayout::placeAlone(SymbolIndex kernel) const
             if (!std::ranges::binary_search(reached, entry->second))
                 order.emplace(NeverNamed, 0, entry->second);
     }
-    Placement placement;
+    std::vector<Allocation> variables;
+    variables.reserve(order.size());
     for (const auto& [group, owner, index] : order)
-        placement.append(allocationOf(m_graph[index], 0));
-    placement.roundUp(m_dynamicAlignment);
-    return placement;
+        variables.push_back(allocationOf(m_graph[index], 0));
+    return variables;
 }
 
 void SharedLayout::placeCommonVariables(const std::vector<SymbolIndex>& kernels)
@@ -171,24 +193,23 @@ void SharedLayout::placeDynamicArrays(const std::vector<SymbolIndex>& kernels)
 
 Region SharedLayout::regionOf(SymbolIndex kernel) const
 {
-    Placement placement = kernelsStandAlone() ? placeAlone(kernel) : placeAfterCommon(kernel);
+    if (kernelsStandAlone(m_mode))
+        return sharedMemoryAlone(variablesOf(kernel), m_dynamicAlignment, m_mode);
+    Placement placement = placeAfterCommon(kernel);
     if (const auto start = m_dynamicStart.find(kernel); start != m_dynamicStart.end() && start->second > placement.end)
         placement.append(describedAllocation(AllocationKind::Padding, 0, start->second - placement.end,
                                              "padding up to the dynamic array"));
     // In optimised code, one dynamic array gives every kernel of the module its reserved bytes.
-    const bool hasSection = placement.end > 0 || (m_mode.debug ? usesDynamic(kernel) : m_dynamicAlignment != 0);
-    const Bytes reserved = hasSection ? reservedSharedInCubin(m_mode.arch) : 0;
-    for (Allocation& allocation : placement.allocations)
-        allocation.offset += reserved;
-    Region region = sharedMemory(reserved + placement.end, reserved, staticSharedLimit(m_mode.arch, m_mode.toolkit),
-                                 std::move(placement.allocations));
+    const bool hasDynamicSection = m_mode.debug ? usesDynamic(kernel) : m_dynamicAlignment != 0;
+    const bool isEmpty = placement.end == 0;
+    Region region = afterReserved(std::move(placement), hasDynamicSection, m_mode);
     const auto isCommon = [&](SymbolIndex index) { return m_commonOffsets.contains(index); };
     if (!m_commonOrderKnown && (usesDynamic(kernel) || std::ranges::any_of(m_reached.at(kernel), isCommon))) {
         region.certainty = Certainty::Approximate;
         region.offsetsKnown = false;
     }
     // Whether nvlink gives them to a kernel that has no shared memory at all follows no rule that we know.
-    if (m_mode.relocatable && m_dynamicAlignment != 0 && reservedSharedInCubin(m_mode.arch) > 0 && placement.end == 0 &&
+    if (m_mode.relocatable && m_dynamicAlignment != 0 && reservedSharedInCubin(m_mode.arch) > 0 && isEmpty &&
         !usesDynamic(kernel))
         region.certainty = Certainty::Approximate;
     return region;

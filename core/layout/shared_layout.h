@@ -4,6 +4,15 @@
 
 namespace cuatlas {
 
+/// An `extern __shared__` array has at least this.
+constexpr Bytes leastDynamicAlignment = 16;
+
+/// ptxas lays out each kernel alone only in optimised whole-program code.
+bool kernelsStandAlone(const CompileMode& mode);
+/// Such a kernel's region. Its variables keep their order, and a dynamic array anywhere in the module rounds the end
+/// up.
+Region sharedMemoryAlone(std::vector<Allocation> variables, Bytes dynamicAlignment, const CompileMode& mode);
+
 /// Lays out the static shared memory of each kernel in one module.
 class SharedLayout {
 public:
@@ -13,11 +22,10 @@ public:
     /// With the reserved bytes, as a finished cubin counts it.
     Region regionOf(SymbolIndex kernel) const;
     bool usesDynamic(SymbolIndex kernel) const;
+    Bytes dynamicAlignment() const { return m_dynamicAlignment; }
 
 private:
-    /// ptxas lays out each kernel alone only in optimised whole-program code.
-    bool kernelsStandAlone() const { return !m_mode.relocatable && !m_mode.debug; }
-    Placement placeAlone(SymbolIndex kernel) const;
+    std::vector<Allocation> variablesOf(SymbolIndex kernel) const;
     Placement placeAfterCommon(SymbolIndex kernel) const;
     void placeCommonVariables(const std::vector<SymbolIndex>& kernels);
     void placeDynamicArrays(const std::vector<SymbolIndex>& kernels);

@@ -35,10 +35,10 @@ Placement placeVariables(const SymbolGraph& graph, Symbol::Kind kind, const Comp
     std::stable_partition(order.begin(), order.end(),
                           [&](SymbolIndex index) { return graph[index].binding != Binding::Local; });
 
-    const bool reordered = mode.relocatable || mode.debug;
-    if (kind != Symbol::Kind::Constant || (reordered && packsConstants(mode.toolkit)))
+    const SectionOrder rule = orderOf(kind == Symbol::Kind::Constant ? Space::Constant : Space::Global, mode);
+    if (rule == SectionOrder::Packed)
         order = sortedForPacking(graph, order);
-    else if (reordered)
+    else if (rule == SectionOrder::Reversed)
         std::ranges::reverse(order);
 
     Placement placement;
@@ -46,9 +46,34 @@ Placement placeVariables(const SymbolGraph& graph, Symbol::Kind kind, const Comp
     return placement;
 }
 
-bool rulesAreKnown(ToolkitVersion toolkit)
+Placement placeInOrder(std::vector<Allocation> declared, SectionOrder order)
 {
-    return toolkit == 0 || toolkit == 122 || toolkit >= 129;
+    if (order == SectionOrder::Packed)
+        std::ranges::stable_sort(declared, packsBefore<Allocation>);
+    else if (order == SectionOrder::Reversed)
+        std::ranges::reverse(declared);
+    Placement placement;
+    for (Allocation& variable : declared)
+        placement.append(std::move(variable));
+    return placement;
+}
+
+SectionOrder orderOf(Space space, const CompileMode& mode)
+{
+    if (space == Space::Global)
+        return SectionOrder::Packed;
+    if (!mode.relocatable && !mode.debug)
+        return SectionOrder::Kept;
+    // The rule changed somewhere between 12.2 and 12.9. A release in between is given that of the nearer one.
+    return mode.toolkit == 0 || mode.toolkit >= 125 ? SectionOrder::Packed : SectionOrder::Reversed;
+}
+
+bool bankRuleIsKnown(const CompileMode& mode, Bytes size)
+{
+    // With -G, ptxas 12.2 repacks an overfull bank.
+    if (mode.toolkit == 122)
+        return !mode.debug || mode.relocatable || size <= constantBankLimit;
+    return (!mode.debug && !mode.relocatable) || mode.toolkit == 0 || mode.toolkit >= 129;
 }
 
 Linkage linkageOf(Binding binding)

@@ -5,14 +5,16 @@
 
 namespace cuatlas {
 
-/// How ptxas was asked to compile, as far as it changes a layout.
-struct CompileMode {
-    std::optional<Arch> arch;
-    /// 0 assumes the latest rules.
-    ToolkitVersion toolkit = 0;
-    bool relocatable = false;
-    bool debug = false;
-};
+/// The order in which the tools pack: by alignment descending, then by size ascending.
+template <typename Variable>
+bool packsBefore(const Variable& first, const Variable& second)
+{
+    return std::pair(second.alignment, first.size) < std::pair(first.alignment, second.size);
+}
+
+/// What ptxas does to one file's variables, which it takes as they are declared, with the static ones last.
+enum class SectionOrder : std::uint8_t { Kept, Reversed, Packed };
+SectionOrder orderOf(Space space, const CompileMode& mode);
 
 /// As `packsBefore`, with ties in the order that NVIDIA's own merge sort leaves them.
 std::vector<SymbolIndex> sortedForPacking(const SymbolGraph& graph, const std::vector<SymbolIndex>& variables);
@@ -24,7 +26,10 @@ void appendAll(Placement& placement, const SymbolGraph& graph, const std::vector
 /// The variables of one kind in a PTX file, where ptxas puts them.
 Placement placeVariables(const SymbolGraph& graph, Symbol::Kind kind, const CompileMode& mode);
 
-/// Whether the rules were checked against this toolkit.
-bool rulesAreKnown(ToolkitVersion toolkit);
+/// The same for a map's variables. The tools' order among those of one size and alignment is lost by then.
+Placement placeInOrder(std::vector<Allocation> declared, SectionOrder order);
+
+/// Whether these rules are known to give the size of one file's bank.
+bool bankRuleIsKnown(const CompileMode& mode, Bytes size);
 
 } // namespace cuatlas

@@ -62,10 +62,15 @@ std::string_view roleLabel(Role role)
     return {};
 }
 
+std::string bankLabel(int bank)
+{
+    return fmt::format("Bank {}", bank);
+}
+
 std::string regionLabel(const Region& region)
 {
     if (region.bank)
-        return fmt::format("Bank {}: {}", *region.bank, roleLabel(region.role));
+        return fmt::format("{}: {}", bankLabel(*region.bank), roleLabel(region.role));
     if (region.space == Space::Global)
         return fmt::format("Global memory ({})", roleLabel(region.role));
     return region.space == Space::Shared ? "Static shared memory" : "Stack";
@@ -156,7 +161,7 @@ std::vector<AllocationName> allocationNames(const Region& region, const Function
         } else if (label.empty()) {
             label = namelessLabel(allocation, region.role);
         }
-        names.push_back({label, label});
+        names.push_back({label, label, allocation.kind == AllocationKind::Parameter ? parameter : 0});
     }
     return names;
 }

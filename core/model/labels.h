@@ -13,6 +13,8 @@ std::string moduleLabel(const Module& module);
 
 /// "__constant__ variables", "static shared memory".
 std::string_view roleLabel(Role role);
+/// "Bank 3".
+std::string bankLabel(int bank);
 /// "Bank 3: __constant__ variables", "Global memory: zeroed".
 std::string regionLabel(const Region& region);
 /// One sentence on what fills such a region, and on the scope of its limit.
@@ -25,6 +27,8 @@ std::string_view basisLabel(Basis basis);
 struct AllocationName {
     std::string brief;
     std::string whole;
+    /// Which of its kernel's parameters it is, from 1; else 0.
+    std::size_t parameter = 0;
 };
 
 /// A name for each allocation of `region`, in order. `owner` gives parameters their types, and is null for a

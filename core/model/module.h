@@ -2,6 +2,8 @@
 
 #include "core/model/region.h"
 
+#include <set>
+
 namespace cuatlas {
 
 /// What only its source or its PTX tells of a function. An empty field is not known.
@@ -54,6 +56,14 @@ struct Refusal {
     std::string text;
 };
 
+/// What decides how nvlink repacks a bank that its objects overfill.
+struct LinkUses {
+    /// It leaves out what neither host code nor a kernel that it keeps names.
+    bool dropsUnused = false;
+    /// The symbols of the constants that it would then leave out.
+    std::set<std::string> unusedConstants;
+};
+
 /// One cubin for one architecture: the scope of the 64 KB limit.
 struct Module {
     /// With `arch`, unique in its snapshot and the same after a reload.
@@ -78,6 +88,10 @@ struct Module {
     /// For the result of a device link, the names of the modules that went into it.
     std::vector<std::string> linkedFrom;
 
+    /// Only where the link's objects were seen.
+    std::optional<LinkUses> linkUses;
+    /// That of its `extern __shared__` arrays, which rounds static shared memory up; 0 where none is known.
+    Bytes dynamicAlignment = 0;
     /// Constant banks and global memory. The user's bank is here even when empty, unless its size is not known.
     std::vector<Region> regions;
     std::vector<Function> kernels;

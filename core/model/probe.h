@@ -175,14 +175,16 @@ struct Probe {
 
 using ProbePtr = std::shared_ptr<const Probe>;
 
+/// What the driver is asked. Presence is whether it knows the symbol at all.
+enum class DriverFigure : std::uint8_t { Presence, Size, Offset, Constant, Shared, Local, Registers, Threads };
+
 /// One figure on which the driver and the map differ.
 struct Disagreement {
     /// The index of the kernel; empty for a variable.
     std::optional<std::size_t> kernel;
     Role role = Role::User;
     std::string symbol;
-    /// "size", "offset", "registers"; empty where the driver does not know the symbol at all.
-    std::string figure;
+    DriverFigure figure = DriverFigure::Presence;
     std::int64_t mapped = 0;
     std::int64_t driver = 0;
 };

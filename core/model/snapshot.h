@@ -85,6 +85,17 @@ struct Coverage {
     void operator+=(const Coverage& more);
 };
 
+/// The CUDA Toolkit that compiled the sources.
+struct UsedToolkit {
+    ToolkitVersion version = 0;
+    std::string folder;
+
+    /// "CUDA 13.0"
+    std::string name() const { return "CUDA " + releaseText(version); }
+    /// "CUDA 13.0 in /usr/local/cuda"
+    std::string text() const { return name() + " in " + folder; }
+};
+
 struct AppliedProbe;
 
 /// The whole result of one analysis. It is never changed once it is shared.
@@ -94,8 +105,7 @@ struct Snapshot {
     std::vector<CommandRecord> commands;
     /// Whole sentences about the analysis as a whole, such as what a toolkit would add.
     std::vector<std::string> notes;
-    /// "CUDA 13.0 in /usr/local/cuda"; empty where none was used.
-    std::string toolkit;
+    std::optional<UsedToolkit> toolkit;
     ProjectChoices choices;
     Coverage coverage;
     /// Absolute paths of the files and folders whose change makes this snapshot stale. Some may not exist yet.

@@ -7,9 +7,8 @@
 #include "core/build/selection.h"
 #include "core/build/watched_command.h"
 #include "core/compiler/toolkit.h"
+#include "core/input/formats.h"
 #include "core/input/inputs.h"
-#include "core/input/report_input.h"
-#include "core/input/text_input.h"
 #include "core/source/project_run.h"
 #include "core/system/text_file.h"
 #include "core/system/write_fence.h"
@@ -77,7 +76,7 @@ public:
             m_snapshot.dependencies.push_back(input.file.path);
         }
         for (const PastedText& pasted : m_job.request.texts)
-            attempt(pasted.name, [&] { return mapText(m_job, pasted.name, {}, decodedText(pasted.text)); });
+            attempt(pasted.name, [&] { return mapText(m_job, {.name = pasted.name}, decodedText(pasted.text)); });
         merge(m_snapshot, mapBinaries(m_job, binaries));
         mapLooseFiles(inputs);
         return std::move(m_snapshot);
@@ -98,10 +97,8 @@ private:
     Snapshot mapAlone(const Input& input)
     {
         const InputFile& file = input.file;
-        if (input.kind == Input::Kind::Report)
-            return mapReportFile(m_job, file);
-        if (input.kind == Input::Kind::Text)
-            return mapText(m_job, file.name, file.path, readTextFile(file.path));
+        if (input.kind == Input::Kind::Other)
+            return mapFile(m_job, file);
         if (m_job.request.built)
             return mapBuild(m_job.request.built->project(), file.name);
         m_job.announce({"Reading the project in " + file.name});
@@ -175,8 +172,8 @@ private:
     /// The sources that were named one by one, and their link with the relocatable objects if one is asked for.
     void mapLooseFiles(std::vector<Input> inputs)
     {
-        for (const InputFile& file : m_job.request.link ? m_found : std::vector<InputFile>())
-            if (isObjectFile(file.path))
+        for (const InputFile& file : m_found)
+            if (m_job.request.link && isObjectFile(file.path))
                 inputs.push_back({Input::Kind::Binary, file});
         std::set<std::string_view> namedBinaries;
         for (const Input& input : inputs)

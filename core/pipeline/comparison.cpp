@@ -21,9 +21,7 @@ const Unread* firstFailure(const Snapshot& snapshot)
 
 ComparisonRow rowOf(const Snapshot& snapshot, std::optional<Arch> arch)
 {
-    ComparisonRow row{.toolkit = snapshot.toolkit.empty() ? "as built"
-                                                          : snapshot.toolkit.substr(0, snapshot.toolkit.find(" in ")),
-                      .arch = archLabel(arch)};
+    ComparisonRow row{.toolkit = snapshot.toolkit ? snapshot.toolkit->name() : "as built", .arch = archLabel(arch)};
     std::optional<Gauge> worst;
     const auto rank = [](const Gauge& gauge) { return std::pair(gauge.fit() == Fit::Over, gauge.fullness()); };
     const auto take = [&](const Place& place) {
@@ -98,12 +96,13 @@ std::vector<ComparisonRow> compareToolkits(Request request, std::vector<Installe
             break;
         // No toolkit had a say in binaries and logs, so one set of rows is all there is.
         // A saved report names the toolkit that once compiled it.
-        if ((snapshot->toolkit.empty() || snapshot->commands.empty()) && !snapshot->modules.empty())
+        if ((!snapshot->toolkit || snapshot->commands.empty()) && !snapshot->modules.empty())
             return rowsOf(*snapshot);
         std::ranges::move(rowsOf(*snapshot), std::back_inserter(rows));
         if (const Unread* failure = firstFailure(*snapshot); failure != nullptr && snapshot->modules.empty())
             rows.push_back({.toolkit = "CUDA " + toolkit.release,
                             .arch = "all",
+                            .hasMap = false,
                             .remark = failure->input + ": " + failure->reason});
     }
     return rows;

@@ -10,6 +10,8 @@ struct ComparisonRow {
     /// "CUDA 13.0"; "as built" for binaries and logs.
     std::string toolkit;
     std::string arch;
+    /// False for the one row of a toolkit that mapped nothing.
+    bool hasMap = true;
     /// Over where any limit is passed, and Unknown where some file has no map.
     Fit fit = Fit::Unknown;
     /// What is left in the fullest __constant__ bank, and in the fullest static shared memory. Negative past the limit.

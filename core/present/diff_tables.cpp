@@ -54,6 +54,7 @@ void addRegions(Tables& tables, const std::vector<RegionDiff>& regions, const Di
         DiffRow row = around;
         row.change = region.change;
         row.region = region.label;
+        row.bank = region.bank;
         row.role = region.role;
         row.figure = region.used;
         tables.regions.push_back(row);
@@ -97,6 +98,7 @@ void addFunction(Tables& tables, const FunctionDiff& function, DiffRow row)
     else
         add("stack", function.stack, changeOf(function.stack));
     add("spills", function.spills, changeOf(function.spills));
+    row.isCode = true;
     add("code", function.code, changeOf(function.code));
 }
 
@@ -121,8 +123,7 @@ void joinArchs(std::vector<DiffRow>& rows)
 auto gravityOf(const DiffRow& row)
 {
     const bool isTheUsers = row.role == Role::StaticShared || row.role == Role::Unsplit;
-    return std::tuple(row.name != "code" || !row.region.empty(), row.role == Role::User, isTheUsers,
-                      std::abs(row.figure.growth().value_or(0)));
+    return std::tuple(!row.isCode, row.role == Role::User, isTheUsers, std::abs(row.figure.growth().value_or(0)));
 }
 
 } // namespace
@@ -141,11 +142,11 @@ std::string DiffRow::where() const
     for (const std::optional<Arch>& arch : archs)
         archList += (archList.empty() ? "" : ", ") + archLabel(arch);
     // Beside a name, "Bank 3" says enough.
-    const std::string bank = region.substr(0, region.find(':'));
+    const std::string brief = bank ? bankLabel(*bank) : region;
     std::string text;
     bool pastSubject = false;
-    for (const std::string* part : {&name, &bank, &function, &module})
-        if (!part->empty() && std::exchange(pastSubject, true) && (part != &bank || !isHeadroom))
+    for (const std::string* part : {&name, &brief, &function, &module})
+        if (!part->empty() && std::exchange(pastSubject, true) && (part != &brief || !isHeadroom))
             text += (text.empty() ? "" : ", ") + *part;
     return text.empty() ? archList : fmt::format("{} ({})", text, archList);
 }

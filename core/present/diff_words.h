@@ -36,6 +36,7 @@ struct DiffRow {
     std::string wholeName;
     /// "Bank 3: __constant__ variables". Empty where the row is of no region.
     std::string region;
+    std::optional<int> bank;
     std::string function;
     std::string module;
     /// Several where rows that differ in nothing else were joined.
@@ -48,6 +49,8 @@ struct DiffRow {
     const Allocation* allocation = nullptr;
     /// Its size is what is left under a limit.
     bool isHeadroom = false;
+    /// Its size is that of a function's machine code.
+    bool isCode = false;
 
     /// "lut", "registers", or else the region, the kernel or the module.
     std::string subject() const;

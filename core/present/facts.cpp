@@ -109,53 +109,6 @@ std::vector<Fact> factsOf(const Tree& tree, NodeId id)
     return facts;
 }
 
-std::vector<Fact> factsOf(const Function& function)
-{
-    std::vector<Fact> facts;
-    add(facts, "Registers", function.registers ? std::to_string(*function.registers) : "not known");
-    add(facts, "Stack",
-        function.stackUnbounded ? "unbounded"
-        : function.stack        ? bytesText(*function.stack)
-                                : "not known");
-    if (!function.source().recursesIn.empty())
-        add(facts, "Recurses in", shortName(function.source().recursesIn));
-    if (function.frame && function.frame != function.stack)
-        add(facts, "Own frame", bytesText(*function.frame));
-    if (function.spillStores.value_or(0) > 0)
-        add(facts, "Spill stores", bytesText(*function.spillStores));
-    if (function.spillLoads.value_or(0) > 0)
-        add(facts, "Spill loads", bytesText(*function.spillLoads));
-    if (function.usesDynamicShared)
-        add(facts, "Dynamic shared", *function.usesDynamicShared ? "used, sized at launch" : "not used");
-    if (function.launchBound)
-        add(facts, "Launch bound", counted(std::uint64_t(*function.launchBound), "thread"));
-    if (function.codeBytes)
-        add(facts, "Code", bytesText(*function.codeBytes));
-    if (!function.source().file.empty())
-        add(facts, "Declared in", fmt::format("{}:{}", function.source().file, function.source().line));
-    return facts;
-}
-
-std::vector<Fact> factsOf(const Module& module)
-{
-    std::vector<Fact> facts;
-    add(facts, "Architecture", archLabel(module.arch));
-    add(facts, "Figures", basisLabel(module.basis));
-    if (module.foundByScan)
-        add(facts, "Found by", "a scan of the file's data, outside its fatbin sections");
-    if (module.relocatable)
-        add(facts, "Device link", "still to come");
-    if (module.toolkit != 0)
-        add(facts, "Toolkit", fmt::format("CUDA {}.{}", module.toolkit / 10, module.toolkit % 10));
-    if (!module.compiler.empty())
-        add(facts, "Compiler", module.compiler);
-    if (!module.kernels.empty() && !module.partial)
-        add(facts, "Kernels", grouped(module.kernels.size()));
-    if (!module.linkedFrom.empty())
-        add(facts, "Linked from", counted(module.linkedFrom.size(), "object"));
-    return facts;
-}
-
 std::string percentText(double share)
 {
     if (share > 0 && share < 0.001)

@@ -1,17 +1,11 @@
 #pragma once
 
+#include "core/present/columns.h"
 #include "core/treemap/diff_map.h"
 
 // What a tooltip or a details pane says. All of it is plain text.
 
 namespace cuatlas {
-
-struct Fact {
-    std::string label;
-    std::string value;
-    /// It names the kernels that read a variable, which a view may list in a way of its own.
-    bool listsReaders = false;
-};
 
 /// What is not known is left out.
 std::vector<Fact> factsOf(const Tree& tree, NodeId id);
@@ -19,10 +13,6 @@ std::vector<Fact> factsOf(const Tree& tree, NodeId id);
 std::vector<Fact> ownFactsOf(const Tree& tree, NodeId id);
 /// A kernel's group in its module's map, or its code.
 bool standsForFunction(const Tree& tree, NodeId id);
-/// Registers and stack are always there, if only as "not known".
-std::vector<Fact> factsOf(const Function& function);
-std::vector<Fact> factsOf(const Module& module);
-
 /// `facts` of a kernel or a module, and then what the probe adds to them.
 std::vector<Fact> withProbeFacts(std::vector<Fact> facts, const Snapshot& snapshot, const Place& place);
 std::vector<Fact> factsOf(const DiffTree& map, NodeId id);

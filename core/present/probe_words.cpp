@@ -29,11 +29,6 @@ std::string deviceMemoryText(std::optional<Bytes> size)
     return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes) : fmt::format("{:.1f} GiB", mebibytes / 1024);
 }
 
-std::string timingText(const Timing& timing)
-{
-    return fmt::format("{:.1f} cycles ({:.1f} to {:.1f})", timing.cycles, timing.low, timing.high);
-}
-
 std::string sizeText(const CacheLevel& level)
 {
     return level.holdsAll ? fmt::format("at least {}: it holds the whole bank", bytesText(constantBankLimit))
@@ -258,6 +253,11 @@ std::string confirmationSummary(const Snapshot& snapshot)
     for (const std::string& sentence : sentences)
         summary += (summary.empty() ? "" : " ") + sentence;
     return summary;
+}
+
+std::string timingText(const Timing& timing)
+{
+    return fmt::format("{:.1f} cycles ({:.1f} to {:.1f})", timing.cycles, timing.low, timing.high);
 }
 
 } // namespace cuatlas

@@ -12,6 +12,8 @@ struct ProbeFact {
     std::string value;
 };
 
+/// "28.0 cycles (27.9 to 28.4)"
+std::string timingText(const Timing& timing);
 /// "NVIDIA H100 (device 0, sm_90)"
 std::string deviceLabel(const DeviceName& device);
 /// "Measured on HOST at TIME, with a driver for CUDA 13.0", or that it is stored, and where.

@@ -52,8 +52,7 @@ void predictVariables(const Ptx& ptx, const CompileMode& mode, ObjectCode& code)
     code.constantAlignment = constants.alignment;
     Region& bank = code.module.regions.emplace_back(
         constantBank(mode.arch, userBankNumber(mode.arch), constants.end, std::move(constants.allocations)));
-    const bool repacksOnOverflow = mode.toolkit == 122 && mode.debug && !mode.relocatable && bank.overflows();
-    if (repacksOnOverflow || ((mode.debug || mode.relocatable) && !rulesAreKnown(mode.toolkit)))
+    if (!bankRuleIsKnown(mode, bank.used))
         bank.certainty = Certainty::Approximate;
 
     for (const auto& [kind, role, alignment] :
@@ -93,6 +92,7 @@ ObjectCode predictModule(const Ptx& ptx, const CompileMode& mode)
             declaredIn[*ptx.symbols[index].owner].push_back(index);
 
     const SharedLayout shared(ptx.symbols, kernelSymbols(ptx), mode);
+    code.module.dynamicAlignment = shared.dynamicAlignment();
     const Recursion recursion(ptx.symbols);
     for (const PtxKernel& kernel : ptx.kernels) {
         code.module.kernels.push_back(
@@ -119,6 +119,7 @@ void completeFromPtx(Module& module, const Ptx& ptx)
 {
     const CompileMode mode{module.arch, module.toolkit, module.relocatable, ptx.debug};
     const ObjectCode predicted = predictModule(ptx, mode);
+    module.dynamicAlignment = predicted.module.dynamicAlignment;
     const auto twins = byName(predicted.module.kernels, &Function::symbol);
     for (Function& kernel : module.kernels) {
         const auto twin = twins.find(undecorated(kernel.symbol));
@@ -141,6 +142,7 @@ ObjectCode withPredictedArrays(ObjectCode standIn, const ObjectCode& predicted)
 {
     Module& module = standIn.module;
     module.basis = Basis::Predicted;
+    module.dynamicAlignment = predicted.module.dynamicAlignment;
     *findRegion(module.regions, Role::User) = *predicted.module.userBank();
     standIn.constantAlignment = predicted.constantAlignment;
 

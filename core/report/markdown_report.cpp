@@ -2,10 +2,10 @@
 
 #include "core/analysis/caveats.h"
 #include "core/analysis/findings/findings.h"
-#include "core/analysis/verdict.h"
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
+#include "core/present/headline.h"
 #include "core/present/overview.h"
 #include "core/report/markdown.h"
 
@@ -68,9 +68,8 @@ public:
             return markdownText(listedBriefly(group.inputs) + ": " + group.first->reason);
         });
         writeList("Notes", false, m_snapshot.notes, markdownText);
-        const std::string_view toolkit = m_snapshot.toolkit;
-        block("<sub>Mapped by cuatlas" +
-              (toolkit.empty() ? "" : " with " + markdownText(toolkit.substr(0, toolkit.find(" in ")))) + "</sub>");
+
+        block("<sub>Mapped by cuatlas" + (m_snapshot.toolkit ? " with " + m_snapshot.toolkit->name() : "") + "</sub>");
     }
 
 private:
@@ -114,8 +113,7 @@ private:
             block("⚠️ **" + verdict.coverage + ".** The sizes are only of what was seen.");
         else if (!verdict.coverage.empty())
             block(verdict.coverage);
-        block(markdownText(fmt::format("{}{} ({})", verdict.scope, verdict.confirmed ? ", confirmed by the driver" : "",
-                                       verdict.limitSource)));
+        block(markdownText(scopeLine(verdict)));
         if (gauge.used)
             block(barOf(gauge));
         const std::vector<Refusal>& refusals = m_snapshot.modules[gauge.place.module].refusals;
@@ -159,16 +157,17 @@ private:
     void writeRankings()
     {
         const Overview overview = overviewOf(m_snapshot);
-        std::vector<Row> rows{rowOf({"Module"}, moduleHeadings)};
+        std::vector<Row> rows{rowOf({"Module"}, moduleHeadings())};
         for (std::size_t index = 0; index < shownOf(overview.modules.size()); ++index) {
             const std::size_t module = overview.modules[index].place.module;
             const std::string name =
                 markdownCode(moduleLabel(m_snapshot.modules[module])) + " " + moduleRemarks(m_snapshot.modules[module]);
             rows.push_back(rowOf({std::string(trimmed(name))}, moduleFigures(m_snapshot, module)));
         }
-        section("Modules, fullest first", overview.modules.size(), false, markdownTable(rows, "lrrrr"));
+        section("Modules, fullest first", overview.modules.size(), false,
+                markdownTable(rows, "l" + std::string(moduleHeadings().size(), 'r')));
 
-        rows = {rowOf({"Kernel", "Module"}, kernelHeadings)};
+        rows = {rowOf({"Kernel", "Module"}, kernelHeadings())};
         for (std::size_t index = 0; index < shownOf(overview.kernels.size()); ++index) {
             const Place& place = overview.kernels[index].place;
             const Module& module = m_snapshot.modules[place.module];
@@ -176,7 +175,8 @@ private:
             rows.push_back(rowOf({markdownCode(shortName(kernel.symbol)), markdownCode(moduleLabel(module))},
                                  kernelFigures(kernel)));
         }
-        section("Kernels, nearest to a limit first", overview.kernels.size(), false, markdownTable(rows, "llrrrrr"));
+        section("Kernels, nearest to a limit first", overview.kernels.size(), false,
+                markdownTable(rows, "ll" + std::string(kernelHeadings().size(), 'r')));
     }
 
     std::ostream& m_out;

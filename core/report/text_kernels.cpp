@@ -41,7 +41,7 @@ private:
 
 TextTable kernelTable(const Snapshot& snapshot, const std::vector<Place>& kernels)
 {
-    TextTable table({"shared", "bank 0", "literals", "registers", "stack", "kernel"});
+    TextTable table(lowerHeadings(kernelHeadings(), "kernel"));
     std::vector<TextTable> parts((kernels.size() + rowsAtATime - 1) / rowsAtATime);
     ShortNames names;
     forEachInParallel(parts.size(), [&](std::size_t part) {

@@ -2,12 +2,12 @@
 
 #include "core/analysis/caveats.h"
 #include "core/analysis/findings/findings.h"
-#include "core/analysis/verdict.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/probe_rules.h"
 #include "core/model/symbols.h"
+#include "core/present/headline.h"
 #include "core/present/overview.h"
 #include "core/report/probe_report.h"
 #include "core/report/text_kernels.h"
@@ -73,12 +73,12 @@ public:
         }
         if (m_snapshot.probe)
             m_out << '\n' << probeText(m_snapshot, m_all);
-        if (!m_snapshot.notes.empty() || !m_snapshot.toolkit.empty())
+        if (!m_snapshot.notes.empty() || m_snapshot.toolkit.has_value())
             m_out << '\n';
         for (const std::string& note : m_snapshot.notes)
             line(note);
-        if (!m_snapshot.toolkit.empty())
-            line("Toolkit: " + m_snapshot.toolkit);
+        if (m_snapshot.toolkit.has_value())
+            line("Toolkit: " + m_snapshot.toolkit->text());
     }
 
 private:
@@ -95,8 +95,7 @@ private:
     {
         const Verdict verdict = verdictOf(m_snapshot, gauge);
         line(verdict.headline);
-        line(fmt::format("{}{} ({})", verdict.scope, verdict.confirmed ? ", confirmed by the driver" : "",
-                         verdict.limitSource));
+        line(scopeLine(verdict));
         if (!verdict.responsible.empty())
             line(verdict.responsible);
         if (!verdict.coverage.empty())
@@ -164,7 +163,7 @@ private:
 
     void writeModules(const std::vector<Gauge>& ranking)
     {
-        TextTable table({"constant", "free", "global", "kernels", "module"});
+        TextTable table(lowerHeadings(moduleHeadings(), "module"));
         std::size_t count = 0;
         for (const Gauge& ranked : ranking) {
             if (ranked.place.kernel || (++count > topRows && !m_all))

@@ -49,4 +49,12 @@ void TextTable::write(std::ostream& out) const
     }
 }
 
+std::vector<std::string> lowerHeadings(std::vector<std::string> figures, std::string text)
+{
+    for (std::string& heading : figures)
+        heading.front() = char(std::tolower(heading.front()));
+    figures.push_back(std::move(text));
+    return figures;
+}
+
 } // namespace cuatlas

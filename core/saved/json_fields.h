@@ -104,7 +104,7 @@ private:
 
 Module moduleFrom(const Fields& fields);
 
-/// `findings` are the report's own, which say why the driver did not load a module.
+/// `findings` are the report's own.
 std::shared_ptr<const AppliedProbe> probeFrom(const Fields& fields, const std::vector<Module>& modules,
                                               const nlohmann::json::array_t& findings, const std::string& storedIn);
 

@@ -25,14 +25,51 @@ void recoverFromDescription(Provenance& provenance)
     recover(provenance.addressOf, "address of ");
 }
 
-SavedConfirmation recoverFromMessage(const std::string& message, bool hasDisagreements)
+SavedConfirmation recoverConfirmation(const Fields& module, const nlohmann::json::array_t& findings)
 {
+    const auto message = module.need<std::string>("message");
     if (message.starts_with("Not confirmed: "))
         return {.otherBuild = contains(message, "another build")};
-    return {.seen = true,
-            .loaded = message.starts_with("Confirmed") || hasDisagreements,
-            .askedVariables = askedIn(message, " variable"),
-            .askedKernels = askedIn(message, " kernel")};
+    if (message.starts_with("Confirmed") || !module.items("disagreements").empty())
+        return {LoadStatus::Loaded, false, askedIn(message, " variable"), askedIn(message, " kernel")};
+    for (const nlohmann::json& json : findings)
+        if (const Fields finding(json); finding.get<std::string>("id") == "driver-refuses-module" &&
+                                        finding.get<std::string>("module") == module.get<std::string>("name") &&
+                                        finding.maybe<Arch>("arch") == module.maybe<Arch>("arch"))
+            return {finding.find("cure") != nullptr ? LoadStatus::DriverTooOld : LoadStatus::Refused};
+    return {LoadStatus::OtherArchitecture};
+}
+
+std::vector<std::string> recoverProblems(std::vector<std::string> warnings)
+{
+    std::erase_if(warnings, [](const std::string& warning) { return warning.starts_with("The GPU was busy: "); });
+    return warnings;
+}
+
+void recoverEqualTables(std::vector<Module>& modules, const nlohmann::json::array_t& findings)
+{
+    std::size_t group = 0;
+    for (const nlohmann::json& json : findings) {
+        const Fields finding(json);
+        if (finding.get<std::string>("id") != "equal-tables")
+            continue;
+        ++group;
+        const auto name = finding.get<std::string>("module");
+        const auto symbols = finding.list<std::string>("symbols");
+        for (Module& module : modules)
+            if (module.name == name)
+                for (Region& region : module.regions)
+                    for (Allocation& table : region.allocations)
+                        if (table.provenance().contents == 0 && std::ranges::count(symbols, table.symbol) > 0)
+                            table.editProvenance().contents = group;
+    }
+}
+
+std::optional<UsedToolkit> recoverToolkit(std::string_view text)
+{
+    if (text.empty())
+        return std::nullopt;
+    return UsedToolkit{parseRelease(after(text, "CUDA ", " ")), std::string(after(text, " in "))};
 }
 
 } // namespace cuatlas

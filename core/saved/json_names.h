@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/findings/findings.h"
+#include "core/model/probe.h"
 
 #include <nlohmann/json.hpp>
 
@@ -57,5 +58,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Unread::Cause, {{Unread::Cause::Unreadable, "unread
                                              {Unread::Cause::BuildFailed, "build_failed"},
                                              {Unread::Cause::NotSeen, "not_seen"},
                                              {Unread::Cause::GuessedFlags, "guessed_flags"}})
+
+NLOHMANN_JSON_SERIALIZE_ENUM(DriverFigure, {{DriverFigure::Presence, "presence"},
+                                            {DriverFigure::Size, "size"},
+                                            {DriverFigure::Offset, "offset"},
+                                            {DriverFigure::Constant, "constant bytes"},
+                                            {DriverFigure::Shared, "static shared bytes"},
+                                            {DriverFigure::Local, "local bytes"},
+                                            {DriverFigure::Registers, "registers"},
+                                            {DriverFigure::Threads, "most threads in a block"}})
 
 } // namespace cuatlas

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/device/probe_json.h"
 #include "core/present/probe_words.h"
+#include "core/saved/json_names.h"
 
 #include <nlohmann/json.hpp>
 
@@ -26,9 +27,9 @@ OrderedJson moduleJson(const Snapshot& snapshot, const ModuleWord& word)
     const bool loaded = driver.status == LoadStatus::Loaded;
     OrderedJson disagreements = OrderedJson::array();
     for (const Disagreement& it : confirmation.disagreements) {
-        const bool found = !it.figure.empty();
+        const bool found = it.figure != DriverFigure::Presence;
         disagreements.push_back({{"symbol", it.symbol},
-                                 {"figure", found ? it.figure : "presence"},
+                                 {"figure", it.figure},
                                  {"map", found ? OrderedJson(it.mapped) : OrderedJson()},
                                  {"driver", found ? OrderedJson(it.driver) : OrderedJson()}});
     }
@@ -42,9 +43,9 @@ OrderedJson moduleJson(const Snapshot& snapshot, const ModuleWord& word)
             {"load_bytes", orNull(driver.loadBytes)},
             {"stack_bytes", orNull(driver.stackBytes)},
             {"stack_measured", driver.stackMeasured},
-            {"seen", confirmation.driver != nullptr},
+
             {"other_build", confirmation.otherBuild},
-            {"loaded", loaded},
+            {"status", confirmation.driver != nullptr ? OrderedJson(driver.status) : OrderedJson()},
             {"asked_variables", loaded ? driver.variables.size() : 0},
             {"asked_kernels", loaded ? driver.kernels.size() : 0}};
 }
@@ -66,6 +67,7 @@ OrderedJson probeJson(const Snapshot& snapshot)
             {"driver", releaseText(probe.driver)},
             {"stored", !probe.storedIn.empty()},
             {"warnings", deviceWarnings(device)},
+            {"problems", device.problems},
             {"limits", limitsJson(device.limits)},
             {"cache", device.cache ? cacheJson(*device.cache) : OrderedJson()},
             {"modules", std::move(modules)},

@@ -175,6 +175,11 @@ Module moduleFrom(const Fields& fields)
                module.foundByScan = fields.get<bool>("found_by_scan");
                module.toolkit = parseRelease(fields.get<std::string>("toolkit"));
                module.linkedFrom = fields.list<std::string>("linked_from");
+               if (const nlohmann::json* link = fields.find("link")) {
+                   const auto unused = Fields(*link).list<std::string>("unused_constants");
+                   module.linkUses = {Fields(*link).get<bool>("drops_unused"), {unused.begin(), unused.end()}};
+               }
+               module.dynamicAlignment = fields.get<std::uint32_t>("dynamic_alignment");
                module.notes = fields.list<std::string>("notes");
                if (fields.find("regions") == nullptr)
                    throw InputError("\"regions\" is missing");

@@ -3,6 +3,7 @@
 #include "core/device/probe_json.h"
 #include "core/saved/json_fields.h"
 #include "core/saved/json_migration.h"
+#include "core/saved/json_names.h"
 
 #include <algorithm>
 
@@ -20,15 +21,15 @@ Disagreement disagreementFrom(const Fields& fields, const Module& module)
         return json != nullptr ? json->get<std::int64_t>() : 0;
     };
     Disagreement disagreement{.symbol = fields.need<std::string>("symbol"),
-                              .figure = fields.need<std::string>("figure"),
+                              .figure = fields.need<DriverFigure>("figure"),
                               .mapped = number("map"),
                               .driver = number("driver")};
-    if (disagreement.figure == "presence")
-        disagreement.figure.clear();
+
     const auto kernel = std::ranges::find(module.kernels, disagreement.symbol, &Function::symbol);
     if (kernel != module.kernels.end()) {
-        static const std::map<std::string, Role> roles{
-            {"constant bytes", Role::User}, {"static shared bytes", Role::StaticShared}, {"local bytes", Role::Stack}};
+        static const std::map<DriverFigure, Role> roles{{DriverFigure::Constant, Role::User},
+                                                        {DriverFigure::Shared, Role::StaticShared},
+                                                        {DriverFigure::Local, Role::Stack}};
         disagreement.kernel = kernel - module.kernels.begin();
         disagreement.role = roles.contains(disagreement.figure) ? roles.at(disagreement.figure) : Role::Parameters;
     }
@@ -38,12 +39,12 @@ Disagreement disagreementFrom(const Fields& fields, const Module& module)
     return disagreement;
 }
 
-SavedConfirmation savedConfirmationFrom(const Fields& fields)
+SavedConfirmation savedConfirmationFrom(const Fields& fields, const nlohmann::json::array_t& findings)
 {
-    if (fields.find("seen") == nullptr)
-        return recoverFromMessage(fields.need<std::string>("message"), !fields.items("disagreements").empty());
-    return {fields.need<bool>("seen"), fields.get<bool>("other_build"), fields.get<bool>("loaded"),
-            fields.get<Bytes>("asked_variables"), fields.get<Bytes>("asked_kernels")};
+    if (fields.find("other_build") == nullptr)
+        return recoverConfirmation(fields, findings);
+    return {fields.maybe<LoadStatus>("status"), fields.get<bool>("other_build"), fields.get<Bytes>("asked_variables"),
+            fields.get<Bytes>("asked_kernels")};
 }
 
 /// Those that the report names, and then as many of the module's others as make up the number.
@@ -58,18 +59,15 @@ void fillAsked(auto& asked, const std::set<std::string>& confirmed, const std::v
 }
 
 DriverModule driverModuleFrom(const Fields& fields, const Module& module, const Confirmation& confirmation,
-                              const std::map<ModuleKey, LoadStatus>& refused)
+                              const SavedConfirmation& saved)
 {
-    const SavedConfirmation saved = savedConfirmationFrom(fields);
     DriverModule driver{.name = module.name,
                         .arch = *module.arch,
-                        .status = LoadStatus::Loaded,
+                        .status = *saved.status,
                         .loadBytes = fields.maybe<Bytes>("load_bytes"),
                         .stackBytes = fields.maybe<Bytes>("stack_bytes"),
                         .stackMeasured = fields.get<bool>("stack_measured")};
-    if (!saved.loaded) {
-        const auto refusal = refused.find({module.name, module.arch});
-        driver.status = refusal != refused.end() ? refusal->second : LoadStatus::OtherArchitecture;
+    if (driver.status != LoadStatus::Loaded) {
         driver.problem = fields.need<std::string>("message");
         return driver;
     }
@@ -87,7 +85,7 @@ DeviceProbe deviceFrom(const Fields& fields)
 {
     DeviceProbe device{
         .device = {fields.get<int>("ordinal"), fields.need<std::string>("device"), fields.need<Arch>("arch")},
-        .problems = fields.list<std::string>("warnings")};
+        .problems = fields.list<std::string>("problems")};
     if (fields.find("limits") == nullptr)
         throw InputError("\"limits\" is missing");
     device.limits = limitsFrom(*fields.find("limits"));
@@ -95,10 +93,9 @@ DeviceProbe deviceFrom(const Fields& fields)
         const nlohmann::json* curves = fields.find("curves");
         device.cache = cacheFrom(*cache);
         device.curves = curves != nullptr ? curvesFrom(*curves) : CacheCurves();
-        // The last warning is then worked out from the curves again.
-        if (device.cache->busy && device.curves->repeats > 0 && !device.problems.empty())
-            device.problems.pop_back();
     }
+    if (fields.find("problems") == nullptr)
+        device.problems = recoverProblems(fields.list<std::string>("warnings"));
     return device;
 }
 
@@ -115,11 +112,6 @@ try {
     DeviceProbe& device = probe->devices.front();
     probe->available = {device.device};
 
-    std::map<ModuleKey, LoadStatus> refused;
-    for (const nlohmann::json& json : findings)
-        if (const Fields finding(json); finding.get<std::string>("id") == "driver-refuses-module")
-            refused[{finding.get<std::string>("module"), finding.maybe<Arch>("arch")}] =
-                finding.find("cure") != nullptr ? LoadStatus::DriverTooOld : LoadStatus::Refused;
     std::map<ModuleKey, const nlohmann::json*> words;
     for (const nlohmann::json& json : fields.items("modules"))
         words[{Fields(json).need<std::string>("name"), Fields(json).need<Arch>("arch")}] = &json;
@@ -133,7 +125,8 @@ try {
         if (found == words.end())
             continue;
         const Fields word(*found->second);
-        if (const SavedConfirmation saved = savedConfirmationFrom(word); !saved.seen) {
+        const SavedConfirmation saved = savedConfirmationFrom(word, findings);
+        if (!saved.status) {
             confirmation.otherBuild = saved.otherBuild;
             continue;
         }
@@ -143,7 +136,7 @@ try {
             confirmation.kernels.insert(std::move(symbol));
         for (const nlohmann::json& json : word.items("disagreements"))
             confirmation.disagreements.push_back(disagreementFrom(Fields(json), module));
-        confirmation.driver = &device.modules.emplace_back(driverModuleFrom(word, module, confirmation, refused));
+        confirmation.driver = &device.modules.emplace_back(driverModuleFrom(word, module, confirmation, saved));
     }
     return applied;
 } catch (const InputError& error) {

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/saved/json_fields.h"
+#include "core/saved/json_migration.h"
 #include "core/saved/json_names.h"
 #include "core/saved/json_report.h"
 
@@ -132,24 +133,13 @@ private:
     std::size_t m_values = 0;
 };
 
-/// The first release saved no `contents`, but its findings say which tables were equal.
-void restoreEqualTables(std::vector<Module>& modules, const Json::array_t& findings)
+std::optional<UsedToolkit> toolkitFrom(const Fields& report)
 {
-    std::size_t group = 0;
-    for (const Json& json : findings) {
-        const Fields finding(json);
-        if (finding.get<std::string>("id") != "equal-tables")
-            continue;
-        ++group;
-        const auto name = finding.get<std::string>("module");
-        const auto symbols = finding.list<std::string>("symbols");
-        for (Module& module : modules)
-            if (module.name == name)
-                for (Region& region : module.regions)
-                    for (Allocation& table : region.allocations)
-                        if (table.provenance().contents == 0 && std::ranges::count(symbols, table.symbol) > 0)
-                            table.editProvenance().contents = group;
-    }
+    const Json* json = report.find("compiled_with");
+    if (json == nullptr)
+        return recoverToolkit(report.get<std::string>("toolkit"));
+    const Fields fields(*json);
+    return UsedToolkit{parseRelease(fields.need<std::string>("release")), fields.need<std::string>("folder")};
 }
 
 Snapshot snapshotFrom(ReportParser& parser, const ReportSource& source)
@@ -164,7 +154,7 @@ Snapshot snapshotFrom(ReportParser& parser, const ReportSource& source)
 
     Snapshot snapshot{.modules = std::move(parser.modules),
                       .notes = fields.list<std::string>("notes"),
-                      .toolkit = fields.get<std::string>("toolkit")};
+                      .toolkit = toolkitFrom(fields)};
     for (const Json& json : fields.items("unread")) {
         const Fields unread(json);
         snapshot.unread.push_back({unread.need<std::string>("input"), unread.need<std::string>("reason"),
@@ -175,7 +165,7 @@ Snapshot snapshotFrom(ReportParser& parser, const ReportSource& source)
         snapshot.coverage = {sources.need<std::size_t>("total"), sources.need<std::size_t>("mapped"),
                              sources.list<std::string>("not_built")};
     }
-    restoreEqualTables(snapshot.modules, fields.items("findings"));
+    recoverEqualTables(snapshot.modules, fields.items("findings"));
     if (const Json* probe = fields.find("probe"))
         snapshot.probe = probeFrom(Fields(*probe), snapshot.modules, fields.items("findings"), source.name);
     return snapshot;
@@ -211,8 +201,8 @@ bool looksLikeJsonReport(std::string_view start)
         return false;
     // A tool such as jq may have put the members into another order.
     const std::string_view first = trimmed(start.substr(1));
-    return std::ranges::any_of(std::array{"format", "toolkit", "complete", "sources", "modules", "findings", "probe",
-                                          "unread", "notes", "$schema"},
+    return std::ranges::any_of(std::array{"format", "toolkit", "compiled_with", "complete", "sources", "modules",
+                                          "findings", "probe", "unread", "notes", "$schema"},
                                [&](const char* key) { return first.starts_with(fmt::format("\"{}\"", key)); });
 }
 

@@ -108,6 +108,14 @@ void writeModule(JsonWriter& json, const Module& module)
     if (!module.compiler.empty())
         json.member("compiler", module.compiler);
     json.member("linked_from", module.linkedFrom);
+    if (const std::optional<LinkUses>& uses = module.linkUses)
+        json.key("link").object([&] {
+            json.member("drops_unused", uses->dropsUnused);
+            json.key("unused_constants").array(uses->unusedConstants, [&](const std::string& symbol) {
+                json.value(symbol);
+            });
+        });
+    json.ifSet("dynamic_alignment", module.dynamicAlignment);
 
     const Region unknownBank = constantBank(module.arch, userBankNumber(module.arch), 0);
     std::vector<const Region*> regions;
@@ -167,7 +175,14 @@ void writeJsonReport(std::ostream& out, const Snapshot& snapshot)
 {
     JsonWriter json(out);
     json.raw(fmt::format("{{\n\"format\": {},\n\"toolkit\": ", reportFormat));
-    json.value(snapshot.toolkit.empty() ? std::nullopt : std::optional(snapshot.toolkit));
+    json.value(snapshot.toolkit ? std::optional(snapshot.toolkit->text()) : std::nullopt);
+    if (snapshot.toolkit) {
+        json.raw(",\n\"compiled_with\": ");
+        json.object([&] {
+            json.member("release", releaseText(snapshot.toolkit->version));
+            json.member("folder", snapshot.toolkit->folder);
+        });
+    }
     json.raw(fmt::format(",\n\"complete\": {}", snapshot.isComplete()));
     if (const Coverage& coverage = snapshot.coverage; coverage.sources > 0) {
         json.raw(",\n\"sources\": ");

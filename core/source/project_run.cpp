@@ -323,7 +323,7 @@ Snapshot mapProject(Job& job, Project project, const Snapshot& built, std::vecto
                           .coverage = plan.project.coverage,
                           .dependencies = plan.project.dependencies};
         if (plan.toolkit)
-            snapshot.toolkit = fmt::format("CUDA {} in {}", releaseText(plan.toolkit->version), plan.toolkit->folder);
+            snapshot.toolkit = {plan.toolkit->version, plan.toolkit->folder};
         merge(snapshot, std::move(compiled));
         markHiddenUses(snapshot, job.request.paths);
         merge(snapshot, built);

@@ -125,4 +125,23 @@ DiffMapSpec firstDiffMap(const Diff& diff)
     return {};
 }
 
+DiffMark markOf(const DiffTree& map, const Tile& tile)
+{
+    if (tile.shape != Tile::Shape::Fold)
+        return map.marks[tile.node];
+    const std::vector<NodeId>& children = map.tree[tile.node].children;
+    DiffMark sum{.change = map.marks[children[tile.firstFolded]].change};
+    for (std::size_t index = tile.firstFolded; index < children.size(); ++index) {
+        const DiffMark& mark = map.marks[children[index]];
+        sum.growth += mark.growth;
+        sum.change = sum.change == mark.change ? mark.change : Change::Changed;
+    }
+    return sum;
+}
+
+std::string noDiffText(const DiffMapSpec& spec)
+{
+    return fmt::format("{}: no difference{}", diffSpaceLabel(spec.space), spec.only ? " for " + spec.only->name() : "");
+}
+
 } // namespace cuatlas

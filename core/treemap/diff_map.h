@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diff/diff.h"
-#include "core/treemap/tree.h"
+#include "core/treemap/layout.h"
 
 namespace cuatlas {
 
@@ -44,5 +44,10 @@ DiffTree diffTreeOf(const Diff& diff, const DiffMapSpec& spec);
 
 /// The space and the architecture of the gravest change.
 DiffMapSpec firstDiffMap(const Diff& diff);
+
+/// For a fold, that of the folded children together.
+DiffMark markOf(const DiffTree& map, const Tile& tile);
+/// Why the treemap has no tile.
+std::string noDiffText(const DiffMapSpec& spec);
 
 } // namespace cuatlas

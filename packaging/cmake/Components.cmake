@@ -30,6 +30,16 @@ function(cuatlas_headers target source_dir)
     target_include_directories(${target} PUBLIC "${include_root}")
 endfunction()
 
+# cuatlas_resources(NAME qrc...) makes a target that gives those resources to every program that comes to link it.
+function(cuatlas_resources name)
+    qt_add_resources(sources ${ARGN})
+    add_library(${name}_objects OBJECT ${sources})
+    # Nothing refers to them by symbol, so the linker would leave them behind in a static library.
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE $<TARGET_OBJECTS:${name}_objects> Qt6::Core)
+    add_dependencies(${name} ${name}_objects)
+endfunction()
+
 # Qt 6.4's moc cannot parse libstdc++'s <concepts>, so it is told that it has seen that header already.
 function(cuatlas_use_moc)
     set_target_properties(${ARGN} PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)

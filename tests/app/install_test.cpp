@@ -52,3 +52,27 @@ TEST_CASE_METHOD(Installed, "the man page and bash's completion know each comman
     }
     CHECK(completions({"report", "--format", "h"}) == "html");
 }
+
+TEST_CASE_METHOD(Installed, "the command line loads no GUI library, and says what a window or a picture lacks",
+                 "[install]")
+{
+    const std::string cuatlas = prefix + "/bin/cuatlas";
+    const auto guiLibrariesOf = [](const std::string& path) {
+        const std::string libraries = mustRun({"ldd", path});
+        return std::ranges::count_if(std::array{"Qt6Gui", "Qt6Widgets", "Qt6Charts"},
+                                     [&](const char* name) { return contains(libraries, name); });
+    };
+    CHECK(guiLibrariesOf(cuatlas) == 0);
+    CHECK(guiLibrariesOf(cuatlas + "-window") == 3);
+    const std::string input = fixture("binaries/sample.o");
+    mustRun({cuatlas, "report", input, "-o", temp.path("map.png")});
+
+    std::filesystem::remove(cuatlas + "-window");
+    for (const char* format : {"text", "json", "csv", "markdown", "html"})
+        CHECK(run({cuatlas, "report", input, "--format", format}).status == 0);
+    for (const Ran& ran :
+         {run({cuatlas, "report", input, "--format", "svg"}), run({"env", "DISPLAY=:0", cuatlas, input})}) {
+        CHECK(ran.status == 2);
+        CHECK_THAT(ran.err, mentions("cuatlas-window, which is not installed"));
+    }
+}

@@ -93,10 +93,12 @@ TEST_CASE("the schema refuses what the report never holds")
     CHECK_THAT(schemaErrors(strictSchema(), report.dump()), mentions("many"));
 }
 
-// The first release wrote these two files. Never make them again.
+// Releases wrote these files. Never make them again.
 TEST_CASE("a report of format 1 opens with all that it holds")
 {
-    const std::string path = fixture(GENERATE("reports/format-1.json", "reports/format-1-probe.json"));
+    const std::string path = fixture(GENERATE("reports/format-1.json", "reports/format-1-probe.json",
+                                              "releases/90f7a03/binary.json", "releases/90f7a03/failed-link.json",
+                                              "releases/90f7a03/project.json", "releases/90f7a03/probed.json"));
     Json before = Json::parse(contentsOf(path));
     const Json after = Json::parse(jsonOf({path}));
     // Findings are worked out anew, and may be worded better.
@@ -113,12 +115,13 @@ TEST_CASE("a report of format 1 opens with all that it holds")
 TEST_CASE("what an older report holds only in sentences is recovered as fields")
 {
     const TempFolder folder;
-    const Json now = Json::parse(jsonOf({fixture(GENERATE("reports/format-1-probe.json", "binaries/linked.so"))}));
+    const Json now = Json::parse(jsonOf(
+        {fixture(GENERATE("reports/format-1-probe.json", "binaries/linked.so", "releases/90f7a03/project.json"))}));
     Json older = now;
     std::size_t removed = 0;
     const std::function<void(Json&)> strip = [&](Json& value) {
-        for (const char* key :
-             {"spare_of", "address_of", "seen", "other_build", "loaded", "asked_variables", "asked_kernels"})
+        for (const char* key : {"spare_of", "address_of", "compiled_with", "problems", "status", "other_build",
+                                "asked_variables", "asked_kernels"})
             removed += value.is_object() ? value.erase(key) : 0;
         if (value.is_structured())
             std::ranges::for_each(value, strip);

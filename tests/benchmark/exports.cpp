@@ -2,9 +2,10 @@
 
 #include "benchmark/large_maps.h"
 #include "benchmark/measure.h"
+#include "core/export/export.h"
 #include "core/system/save_file.h"
 #include "core/treemap/map_choice.h"
-#include "ui/export/export.h"
+#include "ui/render/painted_pictures.h"
 
 #include <QGuiApplication>
 
@@ -31,6 +32,7 @@ Cost costOfExport(const Subject& subject, std::size_t count, ExportOptions optio
             char* argv = name.data();
             const auto fonts = isPicture(options.format) ? std::make_unique<QGuiApplication>(argc, &argv) : nullptr;
             const auto snapshot = std::make_shared<const Snapshot>(subject.make(count));
+            options.pictures = &paintedPictures;
             saveFile("/dev/null", [&](std::ostream& out) { writeExport(out, snapshot, options); });
         },
         1);

@@ -295,6 +295,20 @@ TEST_CASE("a build folder's binaries stand for it only while they are current", 
     CHECK(fullestBankOf(sample.report({"b"})) == 80000);
 }
 
+TEST_CASE("a failed build is not passed for the binaries that it left", "[toolkit]")
+{
+    const Sample sample;
+    sample.write("CMakeLists.txt",
+                 "cmake_minimum_required(VERSION 3.20)\nproject(p CUDA)\nadd_library(good a.cu)\n"
+                 "add_library(bad b.cpp)\nset_source_files_properties(b.cpp PROPERTIES LANGUAGE CUDA)\n"
+                 "add_dependencies(bad good)\n");
+    sample.write("a.cu", tableSource("a", "100"));
+    sample.write("b.cpp", tableSource("b", "20000"));
+    const std::string generator = GENERATE("Ninja", "'Ninja Multi-Config'");
+    REQUIRE(sample.shell("cmake -B b -G " + generator + " && ! cmake --build b").status == 0);
+    CHECK(sample.check({"b"}).status == 1);
+}
+
 TEST_CASE("--link takes the objects of a folder, and host objects beside them", "[toolkit]")
 {
     const Sample sample("multi-config");

@@ -14,7 +14,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <set>
@@ -218,19 +217,13 @@ private:
     bool m_hasEqualSizes = false;
 };
 
-unsigned setting(const char* name, unsigned otherwise)
-{
-    const char* value = std::getenv(name);
-    return value != nullptr ? unsigned(*parseNumber(value)) : otherwise;
-}
-
 } // namespace
 
 TEST_CASE("predictions for random programs equal what ptxas and nvlink do", "[toolkit]")
 {
-    const unsigned first = setting("CUATLAS_RANDOM_FIRST", 0);
+
     Tally tally;
-    for (unsigned seed = first; seed < first + setting("CUATLAS_RANDOM_PROGRAMS", 48); ++seed) {
+    for (const unsigned seed : randomSeeds(48)) {
         const TestToolkit& toolkit = allToolkits()[seed % allToolkits().size()];
         const RandomProgram program = randomProgram(seed);
         INFO(fmt::format("seed {}, CUDA {}, {}{}{}", seed, toolkit.version, program.arch, program.debug ? " -G" : "",

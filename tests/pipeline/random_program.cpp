@@ -1,7 +1,11 @@
 #include "random_program.h"
 
+#include "core/base/text.h"
+
 #include <fmt/core.h>
 
+#include <cstdlib>
+#include <numeric>
 #include <random>
 
 namespace cuatlas::test {
@@ -138,7 +142,20 @@ private:
     int m_names = 0;
 };
 
+unsigned setting(const char* name, unsigned otherwise)
+{
+    const char* value = std::getenv(name);
+    return value != nullptr ? unsigned(*parseNumber(value)) : otherwise;
+}
+
 } // namespace
+
+std::vector<unsigned> randomSeeds(unsigned usual)
+{
+    std::vector<unsigned> seeds(setting("CUATLAS_RANDOM_PROGRAMS", usual));
+    std::iota(seeds.begin(), seeds.end(), setting("CUATLAS_RANDOM_FIRST", 0));
+    return seeds;
+}
 
 RandomProgram randomProgram(unsigned seed)
 {

@@ -21,4 +21,7 @@ struct RandomProgram {
 
 RandomProgram randomProgram(unsigned seed);
 
+/// CUATLAS_RANDOM_PROGRAMS says how many, and CUATLAS_RANDOM_FIRST where they start.
+std::vector<unsigned> randomSeeds(unsigned usual);
+
 } // namespace cuatlas::test

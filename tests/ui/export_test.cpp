@@ -1,17 +1,18 @@
 #include "core/base/stoppable.h"
+#include "core/export/export.h"
 #include "core/system/save_file.h"
 #include "support/elf_writer.h"
 #include "support/files.h"
 #include "support/toolkits.h"
 #include "ui/driver.h"
-#include "ui/export/export.h"
+#include "ui/render/painted_pictures.h"
 #include "ui/widgets/dialogs/export_dialog.h"
 
 #include <QtWidgets>
 
-#include <sys/stat.h>
-
 #include <fstream>
+
+#include <sys/stat.h>
 
 namespace cuatlas::test {
 namespace {
@@ -122,7 +123,7 @@ TEST_CASE("an export that is stopped leaves the earlier file and nothing else", 
     source.request_stop();
     for (const FormatNames& names : formats) {
         INFO(names.name);
-        const ExportOptions options{.format = names.format, .stop = source.get_token()};
+        const ExportOptions options{.format = names.format, .stop = source.get_token(), .pictures = &paintedPictures};
         CHECK_THROWS_AS(saveFile(path, [&](std::ostream& out) { writeExport(out, snapshot, options); }), ExportStopped);
         CHECK(contentsOf(path) == "earlier");
         CHECK(QDir(qs(folder.path())).entryList(QDir::Files | QDir::Hidden) == QStringList{"map"});
@@ -170,8 +171,11 @@ TEST_CASE("names stay text in Markdown and SVG", "[export]")
     for (const QString& name : names + QStringList{R"(<b>"kernel"</b>)", "</pre><em>no code", "a`b"})
         CHECK_THAT(comment.toPlainText().remove(QChar(0x2060)).toStdString(), mentions(name.toStdString()));
 
-    QXmlStreamReader svg(
-        exported({.format = Format::Svg, .title = "<t>&", .picture = {.size = {2400, 800}}, .summary = true}));
+    QXmlStreamReader svg(exported({.format = Format::Svg,
+                                   .title = "<t>&",
+                                   .pictures = &paintedPictures,
+                                   .picture = {.size = {2400, 800}},
+                                   .summary = true}));
     QString text;
     while (!svg.atEnd())
         if (svg.readNext() == QXmlStreamReader::Characters)

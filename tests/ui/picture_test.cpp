@@ -1,11 +1,13 @@
+#include "core/export/export.h"
 #include "core/system/save_file.h"
 #include "support/files.h"
 #include "ui/driver.h"
-#include "ui/export/export.h"
+#include "ui/render/painted_pictures.h"
 
 #include <QDir>
 
 #include <csignal>
+
 #include <sys/resource.h>
 
 namespace cuatlas::test {
@@ -52,7 +54,9 @@ TEST_CASE("a failed export says why and leaves the earlier file whole", "[pictur
     const auto format = Format(GENERATE(range(0, int(formats.size()))));
     const auto failure = [&](const std::string& path) -> std::string {
         try {
-            saveFile(path, [&](std::ostream& out) { writeExport(out, snapshot, {.format = format}); });
+            saveFile(path, [&](std::ostream& out) {
+                writeExport(out, snapshot, {.format = format, .pictures = &paintedPictures});
+            });
             return {};
         } catch (const SaveError& error) {
             return error.what();

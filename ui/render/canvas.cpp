@@ -3,9 +3,6 @@
 #include <QBuffer>
 #include <QSvgGenerator>
 
-#include <fmt/core.h>
-
-#include <cmath>
 #include <ostream>
 
 namespace cuatlas {
@@ -31,17 +28,6 @@ void paintOn(QPaintDevice& device, const Painting& painting, const PictureOption
 }
 
 } // namespace
-
-void checkPicture(const PictureOptions& options)
-{
-    if (options.size.width() < smallestPicture.width() || options.size.height() < smallestPicture.height())
-        throw std::runtime_error(
-            fmt::format("a picture's size must be at least {}x{}", smallestPicture.width(), smallestPicture.height()));
-    if (std::isnan(options.scale) || options.scale < 0.25 || options.scale > 8)
-        throw std::runtime_error("a picture's scale must be between 0.25 and 8");
-    if (std::max(options.size.width(), options.size.height()) * std::max(options.scale, 1.0) > longestPictureSide)
-        throw std::runtime_error(fmt::format("a picture's side can be at most {} pixels", longestPictureSide));
-}
 
 QImage imageOf(const Painting& painting, const PictureOptions& options)
 {

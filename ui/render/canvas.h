@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/export/picture_options.h"
 #include "ui/render/drawing.h"
 
 #include <QImage>
@@ -10,19 +11,6 @@
 // What a picture is painted on. It needs a QGuiApplication, on any platform, and no widget.
 
 namespace cuatlas {
-
-constexpr QSize smallestPicture(480, 320);
-constexpr int longestPictureSide = 16384;
-
-struct PictureOptions {
-    QSize size{1280, 800};
-    /// Pixels for each unit of `size`.
-    qreal scale = 1;
-    bool dark = false;
-};
-
-/// Throws std::runtime_error, with the reason, where no such picture can be made.
-void checkPicture(const PictureOptions& options);
 
 /// Fills `page`, which lies inside the margins. The painter has the picture's font.
 using Painting = std::function<void(QPainter& painter, const QRectF& page, const Theme& theme)>;

@@ -32,27 +32,9 @@ void paintChange(QPainter& painter, const QRectF& rect, Change change, const The
 
 } // namespace
 
-DiffMark markOf(const DiffTree& map, const Tile& tile)
-{
-    if (tile.shape != Tile::Shape::Fold)
-        return map.marks[tile.node];
-    const std::vector<NodeId>& children = map.tree[tile.node].children;
-    DiffMark sum{.change = map.marks[children[tile.firstFolded]].change};
-    for (std::size_t index = tile.firstFolded; index < children.size(); ++index) {
-        const DiffMark& mark = map.marks[children[index]];
-        sum.growth += mark.growth;
-        sum.change = sum.change == mark.change ? mark.change : Change::Changed;
-    }
-    return sum;
-}
-
 QColor colorOf(Change change, const Theme& theme)
 {
-    if (change == Change::Grew || change == Change::Came)
-        return 0xf0a23c;
-    if (change == Change::Shrank || change == Change::Went)
-        return theme.colorOf(Category::ConstantVariable);
-    return theme.colorOf(Category::Reserved);
+    return theme.palette().colorOf(change);
 }
 
 void paintDiffTiles(QPainter& painter, const DiffTree& map, const std::vector<Tile>& tiles, const Theme& theme)
@@ -102,11 +84,6 @@ void paintDiffLegend(QPainter& painter, const QRectF& rect, const Theme& theme)
     paintText(painter, rest, "Area is the bytes gained or lost", theme.muted, Qt::AlignRight);
 }
 
-QString noDiffText(const DiffMapSpec& spec)
-{
-    return qs(diffSpaceLabel(spec.space)) + ": no difference" + (spec.only ? qs(" for " + spec.only->name()) : "");
-}
-
 void paintDiffPicture(QPainter& painter, const QRectF& page, const Diff& diff, const DiffMapSpec& spec,
                       const Theme& theme)
 {
@@ -135,7 +112,7 @@ void paintDiffPicture(QPainter& painter, const QRectF& page, const Diff& diff, c
     const DiffTree map = diffTreeOf(diff, spec);
     const std::vector<Tile> tiles = tilesFor(map.tree, {}, rest, font);
     if (tiles.empty())
-        paintText(painter, rest, noDiffText(spec), theme.muted, Qt::AlignHCenter);
+        paintText(painter, rest, qs(noDiffText(spec)), theme.muted, Qt::AlignHCenter);
     paintDiffTiles(painter, map, tiles, theme);
 }
 

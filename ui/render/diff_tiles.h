@@ -8,9 +8,6 @@
 
 namespace cuatlas {
 
-/// For a fold, that of the folded children together.
-DiffMark markOf(const DiffTree& map, const Tile& tile);
-
 QColor colorOf(Change change, const Theme& theme);
 
 void paintDiffTiles(QPainter& painter, const DiffTree& map, const std::vector<Tile>& tiles, const Theme& theme);
@@ -19,8 +16,5 @@ void paintDiffLegend(QPainter& painter, const QRectF& rect, const Theme& theme);
 /// The answer, the treemap of the gravest change and the legend, on whatever device the painter has.
 void paintDiffPicture(QPainter& painter, const QRectF& page, const Diff& diff, const DiffMapSpec& spec,
                       const Theme& theme);
-
-/// Why the treemap has no tile.
-QString noDiffText(const DiffMapSpec& spec);
 
 } // namespace cuatlas

@@ -1,9 +1,5 @@
 #include "ui/render/gauge.h"
 
-#include "core/analysis/caveats.h"
-#include "core/base/text.h"
-#include "core/present/facts.h"
-
 #include <cmath>
 
 namespace cuatlas {
@@ -108,23 +104,6 @@ void paintGauge(QPainter& painter, const QRectF& rect, const Gauge& gauge, const
                     *gauge.used > *budget ? rect.left() + widthOf(std::min(*gauge.used, gauge.limit)) : 0, theme);
 }
 
-Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge)
-{
-    Headline headline{.gauge = gauge, .verdict = verdictOf(snapshot, gauge)};
-    const Basis basis = snapshot.modules[gauge.place.module].basis;
-    if (basis != Basis::Binary)
-        headline.marks << (basis == Basis::Log ? "from a log" : "predicted");
-    if (snapshot.modules[gauge.place.module].whatIf)
-        headline.marks.prepend("what-if");
-    if (gauge.certainty == Certainty::Approximate)
-        headline.marks << "approximate";
-    if (!snapshot.isComplete())
-        headline.marks << qs(headline.verdict.coverage);
-    else if (!headline.verdict.coverage.empty())
-        headline.verdict.limitSource = headline.verdict.coverage + "; " + headline.verdict.limitSource;
-    return headline;
-}
-
 qreal headlineHeight(const QFont& font)
 {
     return QFontMetricsF(scaledFont(font, titleScale, true)).height() + 2 * QFontMetricsF(font).height() + barHeight +
@@ -138,12 +117,12 @@ void paintHeadline(QPainter& painter, const QRectF& rect, const Headline& headli
     const Gauge& gauge = headline.gauge;
 
     QRectF line(rect.topLeft(), QSizeF(rect.width(), QFontMetricsF(titleFont).height()));
-    for (const QString& mark : headline.marks)
-        paintPill(painter, line, mark, theme.nearlyFull, theme);
+    for (const std::string& mark : headline.marks)
+        paintPill(painter, line, qs(mark), theme.nearlyFull, theme);
     if (headline.verdict.confirmed)
-        paintPill(painter, line, "confirmed by the driver", theme.fits, theme);
-    if (!headline.change.isEmpty())
-        paintPill(painter, line, headline.change, theme.accent, theme);
+        paintPill(painter, line, confirmedMark, theme.fits, theme);
+    if (!headline.change.empty())
+        paintPill(painter, line, qs(headline.change), theme.accent, theme);
     const qreal side = line.height() - 2;
     painter.setFont(scaledFont(font, 1.15, true));
     paintFitSign(painter, {line.left(), line.top() + 1, side, side}, headline.verdict.fit, theme);
@@ -169,12 +148,12 @@ void paintHeadline(QPainter& painter, const QRectF& rect, const Headline& headli
 
     line.moveTop(bar.bottom() + lineGap);
     if (gauge.used) {
-        const QString used = qs(usedBytesText(gauge) + ", " + percentText(gauge.fullness()));
+        const QString used = qs(usedText(gauge));
         line.setRight(line.right() - paintText(painter, line, used, theme.muted, Qt::AlignRight) - 16);
     }
     if (headline.budget && gauge.used) {
         const QColor color = *gauge.used > *headline.budget ? theme.nearlyFull : theme.muted;
-        line.setRight(line.right() - paintText(painter, line, headline.budgetText, color, Qt::AlignRight) - 16);
+        line.setRight(line.right() - paintText(painter, line, qs(headline.budgetText), color, Qt::AlignRight) - 16);
     }
     paintText(painter, line, qs(headline.verdict.responsible), theme.text);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/verdict.h"
+#include "core/present/headline.h"
 #include "ui/render/drawing.h"
 
 namespace cuatlas {
@@ -15,20 +15,6 @@ void paintFitSign(QPainter& painter, const QRectF& rect, Fit fit, const Theme& t
 void paintGauge(QPainter& painter, const QRectF& rect, const Gauge& gauge, const Theme& theme,
                 std::optional<Bytes> budget = {});
 
-/// The answer, as it heads the window and a picture.
-struct Headline {
-    Gauge gauge;
-    Verdict verdict;
-    /// What qualifies the figures: "predicted", "stale".
-    QStringList marks;
-    /// What the last edit did.
-    QString change;
-    /// As for `paintGauge`, and in words.
-    std::optional<Bytes> budget;
-    QString budgetText;
-};
-
-Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge);
 qreal headlineHeight(const QFont& font);
 void paintHeadline(QPainter& painter, const QRectF& rect, const Headline& headline, const Theme& theme);
 

@@ -1,20 +1,19 @@
 #pragma once
 
 #include "core/analysis/headroom.h"
-#include "core/treemap/tree.h"
+#include "core/present/palette.h"
 
 #include <QColor>
 
 namespace cuatlas {
 
-/// Every colour of the window and of its pictures. Hues stay apart for colour-blind eyes, and what must never be
-/// missed (padding, unknown bytes, overflow) has a pattern as well.
+/// A `Palette` for Qt to paint with.
 struct Theme {
     bool isDark = false;
     QColor window;
-    /// Behind maps, lists and tables.
+
     QColor surface;
-    /// Behind groups and gauges.
+
     QColor sunken;
     QColor border;
     QColor text;
@@ -29,11 +28,11 @@ struct Theme {
     /// The one that suits the application's palette.
     static const Theme& current();
 
-    QColor colorOf(Category category) const;
+    const Palette& palette() const { return isDark ? Palette::dark() : Palette::light(); }
+    QColor colorOf(Category category) const { return palette().colorOf(category); }
     QColor colorOf(Fit fit) const;
 };
 
-/// Black or white, whichever reads better on `fill`.
 QColor inkOn(const QColor& fill);
 QColor mixed(const QColor& from, const QColor& to, float share);
 

@@ -2,31 +2,14 @@
 
 #include "core/analysis/probe_effects.h"
 #include "core/base/input_error.h"
-#include "core/base/text.h"
 #include "core/session/staleness.h"
 #include "ui/state/baseline.h"
 #include "ui/state/budgets.h"
-
-#include <QFileInfo>
 
 #include <algorithm>
 #include <utility>
 
 namespace cuatlas {
-namespace {
-
-std::string titleOf(const Request& request)
-{
-    const std::size_t count = request.paths.size() + request.texts.size();
-    if (count == 0)
-        return {};
-    const std::string first = request.paths.empty()
-                                  ? request.texts.front().name
-                                  : QFileInfo(QString::fromStdString(request.paths.front())).fileName().toStdString();
-    return count == 1 ? first : first + " and " + grouped(count - 1) + " more";
-}
-
-} // namespace
 
 Document::Document(Pipeline pipeline)
     : m_pipeline(std::move(pipeline)), m_baseline(std::make_unique<Baseline>(*this)),

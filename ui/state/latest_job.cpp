@@ -2,7 +2,19 @@
 
 #include "core/base/input_error.h"
 
+#include <QCoreApplication>
+
 namespace cuatlas {
+
+namespace {
+
+struct PostedCall : QEvent {
+    explicit PostedCall(std::function<void()> toCall) : QEvent(User), call(std::move(toCall)) {}
+
+    std::function<void()> call;
+};
+
+} // namespace
 
 JobFailures& JobFailures::instance()
 {
@@ -12,13 +24,23 @@ JobFailures& JobFailures::instance()
 
 void LatestJob::post(const std::stop_token& stop, std::function<void()> call)
 {
-    QMetaObject::invokeMethod(
-        &m_receiver,
-        [stop, call = std::move(call)] {
-            if (!stop.stop_requested())
-                call();
-        },
-        Qt::QueuedConnection);
+    m_receiver.post([stop, call = std::move(call)] {
+        if (!stop.stop_requested())
+            call();
+    });
+}
+
+void LatestJob::Receiver::post(std::function<void()> call)
+{
+    auto* event = new PostedCall(std::move(call));
+    ++m_posted;
+    QCoreApplication::postEvent(this, event);
+}
+
+void LatestJob::Receiver::customEvent(QEvent* event)
+{
+    m_posted.load();
+    static_cast<PostedCall*>(event)->call();
 }
 
 void LatestJob::run(std::function<void(const std::stop_token&)> work)

@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include <atomic>
 #include <functional>
 #include <thread>
 
@@ -49,7 +50,19 @@ public:
 private:
     void run(std::function<void(const std::stop_token&)> work);
 
-    QObject m_receiver;
+    /// Makes the calls that are posted to it.
+    class Receiver : public QObject {
+    public:
+        void post(std::function<void()> call);
+
+    private:
+        void customEvent(QEvent* event) override;
+
+        /// Qt's queue orders the two threads too, but ThreadSanitizer cannot see into it.
+        std::atomic<unsigned> m_posted = 0;
+    };
+
+    Receiver m_receiver;
     std::jthread m_thread;
 };
 

@@ -28,14 +28,25 @@ void addSubject(Finding& finding, const Allocation& variable);
 /// "a, b, c and 4 more".
 std::string someNames(const std::vector<std::string>& symbols);
 
-// One for each subject. Only overflows are sought in an object whose link is in the snapshot.
-void findOverflows(const Snapshot& snapshot, const Place& place, Candidates& found);
-void findOverflowsToCome(const Snapshot& snapshot, Candidates& found);
-void findBankWaste(const Snapshot& snapshot, std::size_t module, Candidates& found);
-void findTableCopies(const Snapshot& snapshot, std::size_t module, Candidates& found);
-void findUndeclaredBytes(const Snapshot& snapshot, std::size_t module, Candidates& found);
-void findKernelCosts(const Snapshot& snapshot, const Place& kernel, Candidates& found);
-void findKernelCopies(const Snapshot& snapshot, Candidates& found);
+/// Each looks at a module, a kernel, or the whole snapshot.
+using Finder = void(const Snapshot& snapshot, const Place& place, Candidates& found);
+Finder findOverflows, findOverflowsToCome, findBankWaste, findTableCopies, findUndeclaredBytes, findKernelCosts,
+    findKernelCopies;
+
+enum class Scope : std::uint8_t { Module, Kernel, Snapshot };
+
+struct ListedFinder {
+    Finder* find;
+    Scope scope;
+    /// Also in an object whose link is in the snapshot, and repeats what else would be found in it.
+    bool inLinkedObjects = false;
+};
+
+inline constexpr ListedFinder finders[]{
+    {findOverflows, Scope::Module, true},   {findTableCopies, Scope::Module},     {findBankWaste, Scope::Module},
+    {findUndeclaredBytes, Scope::Module},   {findOverflows, Scope::Kernel, true}, {findKernelCosts, Scope::Kernel},
+    {findOverflowsToCome, Scope::Snapshot}, {findKernelCopies, Scope::Snapshot},
+};
 
 /// Gives an overflow of the __constant__ bank its cause and its best cure.
 void explainBankOverflow(const Snapshot& snapshot, Finding& finding);

@@ -64,7 +64,7 @@ public:
         finding.cure = fmt::format("Delete {}, and any host code that fills {}.", someNames(finding.symbols),
                                    variables.size() == 1 ? "it" : "them");
         // Without the sources, neither of these can be ruled out.
-        if (m_snapshot.toolkit.empty() || finding.file.empty())
+        if (!m_snapshot.toolkit || finding.file.empty())
             finding.cure += " Where host code passes the address to a kernel, or an architecture that is not mapped "
                             "reads it, use __device__ instead.";
     }
@@ -236,8 +236,9 @@ void explainBankOverflow(const Snapshot& snapshot, Finding& finding)
         finding.message += fmt::format(" Moving {} to global memory would also make it fit.", someNames(symbols));
 }
 
-void findBankWaste(const Snapshot& snapshot, std::size_t module, Candidates& found)
+void findBankWaste(const Snapshot& snapshot, const Place& place, Candidates& found)
 {
+    const std::size_t module = place.module;
     const Gauge gauge = constantGauge(snapshot, module);
     if (gauge.used.value_or(0) == 0)
         return;

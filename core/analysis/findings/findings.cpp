@@ -25,19 +25,18 @@ struct Distinct {
     std::vector<std::optional<Arch>> alsoOn;
 };
 
+void findAt(const Snapshot& snapshot, Scope scope, const Place& place, bool linked, Candidates& found)
+{
+    for (const ListedFinder& finder : finders)
+        if (finder.scope == scope && (finder.inLinkedObjects || !linked))
+            finder.find(snapshot, place, found);
+}
+
 void findInModule(const Snapshot& snapshot, std::size_t module, bool linked, Candidates& found)
 {
-    findOverflows(snapshot, {module}, found);
-    if (!linked) {
-        findTableCopies(snapshot, module, found);
-        findBankWaste(snapshot, module, found);
-        findUndeclaredBytes(snapshot, module, found);
-    }
-    for (std::size_t kernel = 0; kernel < snapshot.modules[module].kernels.size(); ++kernel) {
-        findOverflows(snapshot, {module, kernel}, found);
-        if (!linked)
-            findKernelCosts(snapshot, {module, kernel}, found);
-    }
+    findAt(snapshot, Scope::Module, {module}, linked, found);
+    for (std::size_t kernel = 0; kernel < snapshot.modules[module].kernels.size(); ++kernel)
+        findAt(snapshot, Scope::Kernel, {module, kernel}, linked, found);
 }
 
 Candidates candidatesOf(const Snapshot& snapshot)
@@ -54,8 +53,7 @@ Candidates candidatesOf(const Snapshot& snapshot)
     Candidates found = parts.empty() ? Candidates() : std::exchange(parts.front(), {});
     for (Candidates& part : parts)
         std::ranges::move(std::exchange(part, {}), std::back_inserter(found));
-    findOverflowsToCome(snapshot, found);
-    findKernelCopies(snapshot, found);
+    findAt(snapshot, Scope::Snapshot, {}, false, found);
     return found;
 }
 

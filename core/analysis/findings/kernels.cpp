@@ -279,7 +279,7 @@ void findKernelCosts(const Snapshot& snapshot, const Place& kernel, Candidates& 
     costs.findFullRegions();
 }
 
-void findKernelCopies(const Snapshot& snapshot, Candidates& found)
+void findKernelCopies(const Snapshot& snapshot, const Place&, Candidates& found)
 {
     for (auto& entry : repeatedKernels(snapshot)) {
         std::vector<Place>& copies = entry.second;

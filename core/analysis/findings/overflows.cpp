@@ -164,7 +164,7 @@ void findOverflows(const Snapshot& snapshot, const Place& place, Candidates& fou
                              [&snapshot, gauge](Finding& finding) { explain(snapshot, gauge, finding); }});
 }
 
-void findOverflowsToCome(const Snapshot& snapshot, Candidates& found)
+void findOverflowsToCome(const Snapshot& snapshot, const Place&, Candidates& found)
 {
     for (const PendingLink& link : pendingLinks(snapshot)) {
         if (link.constants <= constantBankLimit)

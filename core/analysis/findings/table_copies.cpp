@@ -104,8 +104,9 @@ std::string copiesText(const Declared& table)
                        bytesText(table.first().size));
 }
 
-void findTableCopies(const Snapshot& snapshot, std::size_t module, Candidates& found)
+void findTableCopies(const Snapshot& snapshot, const Place& place, Candidates& found)
 {
+    const std::size_t module = place.module;
     for (const Region& region : snapshot.modules[module].regions) {
         findEqualTables(snapshot, module, region, found);
         if (region.space == Space::Global)

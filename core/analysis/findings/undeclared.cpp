@@ -29,8 +29,9 @@ constexpr Source sources[] = {
 
 } // namespace
 
-void findUndeclaredBytes(const Snapshot& snapshot, std::size_t module, Candidates& found)
+void findUndeclaredBytes(const Snapshot& snapshot, const Place& place, Candidates& found)
 {
+    const std::size_t module = place.module;
     const std::vector<Region>& regions = snapshot.modules[module].regions;
     // A linked binary does not say whose a string is, and the device runtime has hundreds.
     const bool runtimeUnnamed =

@@ -1,7 +1,7 @@
 import { byId } from "./dom.js";
 
 /**
- * Unpacks what ui/export/value_pool.h describes.
+ * Unpacks what core/html/value_pool.h describes.
  * @returns {Promise<unknown>}
  */
 export async function readData() {

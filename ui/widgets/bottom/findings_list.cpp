@@ -59,7 +59,7 @@ void FindingsList::resizeEvent(QResizeEvent* event)
 
 std::optional<std::size_t> FindingsList::toTry() const
 {
-    if (!m_listed || m_listed->snapshot->toolkit.empty() || m_listed != m_view.document().realSurvey())
+    if (!m_listed || !m_listed->snapshot->toolkit || m_listed != m_view.document().realSurvey())
         return std::nullopt;
     for (std::size_t index = 0; index < m_listed->findings.size(); ++index)
         if (m_listed->findings[index].remedy != Remedy::None && (currentRow() < 0 || currentRow() == int(index)))

@@ -1,7 +1,7 @@
 #include "ui/widgets/device/device_charts.h"
 
+#include "core/present/probe_plots.h"
 #include "ui/render/drawing.h"
-#include "ui/render/probe_plots.h"
 #include "ui/widgets/common/chart_view.h"
 
 #include <QCategoryAxis>
@@ -19,10 +19,10 @@ class CurveChart : public ChartView {
 public:
     explicit CurveChart(Plot plot) : m_plot(std::move(plot))
     {
-        setAccessibleName(m_plot.title);
+        setAccessibleName(qs(m_plot.title));
         QStringList marks;
         for (const auto& [x, text] : m_plot.marks)
-            marks << text;
+            marks << qs(text);
         setAccessibleDescription(marks.join(". "));
         setMinimumWidth(250);
         setFixedHeight(270);
@@ -36,17 +36,17 @@ protected:
     void populate() override
     {
         const Theme& theme = Theme::current();
-        chart()->setTitle(m_plot.title);
+        chart()->setTitle(qs(m_plot.title));
         const double highest =
             std::max({addCurve("constant", m_plot.curves.constant, QPen(theme.accent, 2.5)),
                       addCurve("global", m_plot.curves.global, QPen(theme.nearlyFull, 1.5, Qt::DashLine)),
                       addCurve("shared", m_plot.curves.shared, QPen(theme.muted, 1.5, Qt::DotLine))});
 
         auto* x = new QCategoryAxis;
-        x->setTitleText(m_plot.xTitle);
+        x->setTitleText(qs(m_plot.xTitle));
         x->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
         for (const auto& [value, label] : m_plot.ticks)
-            x->append(label, xOf(value));
+            x->append(qs(label), xOf(value));
         addAxis(x, Qt::AlignBottom);
         x->setRange(xOf(m_plot.range.first), xOf(m_plot.range.second));
 
@@ -79,12 +79,12 @@ protected:
             painter->setPen(QPen(theme.surface, 1.5));
             painter->setBrush(theme.accent);
             painter->drawEllipse(at, 4.5, 4.5);
-            QRectF box(QPointF(), QFontMetricsF(font()).size(0, mark->second) + QSizeF(4, 0));
+            QRectF box(QPointF(), QFontMetricsF(font()).size(0, qs(mark->second)) + QSizeF(4, 0));
             box.moveBottomRight(at - QPointF(2, 5));
             box.moveLeft(std::max(box.left(), chart()->plotArea().left() + 2));
             painter->fillRect(box, theme.surface);
             painter->setPen(theme.text);
-            painter->drawText(box, Qt::AlignCenter, mark->second);
+            painter->drawText(box, Qt::AlignCenter, qs(mark->second));
         }
     }
 
@@ -108,7 +108,7 @@ private:
                 return QToolTip::hideText();
             const CurvePoint nearest =
                 std::ranges::min(curve, {}, [&](const CurvePoint& point) { return std::abs(xOf(point.x) - at.x()); });
-            QToolTip::showText(QCursor::pos(), m_plot.describe(name, nearest));
+            QToolTip::showText(QCursor::pos(), qs(m_plot.describe(name.toStdString(), nearest)));
         });
         return highest;
     }

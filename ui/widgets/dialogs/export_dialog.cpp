@@ -1,7 +1,9 @@
 #include "ui/widgets/dialogs/export_dialog.h"
 
 #include "core/base/input_error.h"
+#include "core/present/headline.h"
 #include "core/system/save_file.h"
+#include "ui/render/painted_pictures.h"
 #include "ui/widgets/common/look.h"
 
 #include <QCheckBox>
@@ -150,9 +152,10 @@ Format ExportDialog::format() const
 ExportOptions ExportDialog::options() const
 {
     return {.format = format(),
-            .title = exportTitle(m_view.document().request()),
-            .marks = m_view.document().isStale() ? QStringList{tr("stale")} : QStringList(),
+            .title = titleOf(m_view.document().request()),
+            .marks = m_view.document().isStale() ? std::vector<std::string>{staleMark} : std::vector<std::string>(),
             .all = m_all->isChecked(),
+            .pictures = &paintedPictures,
             .picture = {{m_width->value(), m_height->value()}, m_scale->value(), Theme::current().isDark},
             .summary = m_subject->currentIndex() == 1,
             .map = m_view.map()->spec,

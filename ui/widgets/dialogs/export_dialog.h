@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/export/export.h"
+#include "core/export/export.h"
 #include "ui/state/view.h"
 
 #include <QDialog>

@@ -2,8 +2,10 @@
 
 #include "core/base/input_error.h"
 #include "core/base/text.h"
+#include "core/export/diff_export.h"
 #include "core/system/save_file.h"
-#include "ui/export/diff_export.h"
+#include "ui/render/canvas.h"
+#include "ui/render/painted_pictures.h"
 #include "ui/state/baseline.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/diff/diff_treemap.h"
@@ -293,7 +295,7 @@ void DiffPage::chooseExport()
     connect(dialog, &QFileDialog::fileSelected, this,
             [this, diff = m_view.document().baseline().diff()](const QString& path) {
                 const std::optional<Format> format = formatNamed(QFileInfo(path).suffix().toLower().toStdString());
-                const ExportOptions options{.format = format.value_or(Format::Text)};
+                const ExportOptions options{.format = format.value_or(Format::Text), .pictures = &paintedPictures};
                 m_exportJob.start(
                     [diff, options, file = path.toStdString()](const std::stop_token&) -> std::string {
                         try {

@@ -72,7 +72,7 @@ void DiffTreemap::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     if (m_tiles.empty()) {
-        paintText(painter, rect(), noDiffText(m_spec), theme.muted, Qt::AlignHCenter);
+        paintText(painter, rect(), qs(noDiffText(m_spec)), theme.muted, Qt::AlignHCenter);
         return;
     }
     paintDiffTiles(painter, *m_map, m_tiles, theme);

@@ -17,27 +17,27 @@ void addBudget(Headline& headline, const Budgets& budgets, const Snapshot& snaps
     const std::optional<BudgetMark> mark = budgets.markOf(snapshot, headline.gauge);
     if (mark) {
         headline.budget = mark->most;
-        headline.budgetText = qs(budgetText(headline.gauge, *mark));
+        headline.budgetText = budgetText(headline.gauge, *mark);
     }
     const auto any = [&](Diagnostic::Kind kind) {
         return budgets.result() && std::ranges::count(budgets.result()->diagnostics, kind, &Diagnostic::kind) > 0;
     };
     if (mark && headline.gauge.used > mark->most)
-        headline.marks << VerdictWidget::tr("over budget");
+        headline.marks.emplace_back("over budget");
     else if (any(Diagnostic::Kind::Breach))
-        headline.marks << VerdictWidget::tr("over a budget elsewhere");
+        headline.marks.emplace_back("over a budget elsewhere");
     else if (any(Diagnostic::Kind::Mistake))
-        headline.marks << VerdictWidget::tr("mistake in the budgets");
+        headline.marks.emplace_back("mistake in the budgets");
 }
 
 /// Empty where the gauge is as in the baseline.
-QString changeSinceBaseline(const Diff* diff, const Snapshot& snapshot, const Gauge& gauge)
+std::string changeSinceBaseline(const Diff* diff, const Snapshot& snapshot, const Gauge& gauge)
 {
     if (diff == nullptr || diff->after.get() != &snapshot)
         return {};
     for (const HeadroomChange& change : diff->headroom)
         if (change.after.place == gauge.place && change.after.role == gauge.role && change.free().differs())
-            return VerdictWidget::tr("%1 B since the baseline").arg(qs(withSign(-*change.free().growth())));
+            return withSign(-*change.free().growth()) + " B since the baseline";
     return {};
 }
 
@@ -57,7 +57,7 @@ std::optional<Headline> VerdictWidget::headline() const
 {
     std::optional<Headline> headline = m_headline;
     if (headline && m_document.isStale()) {
-        headline->marks << tr("stale");
+        headline->marks.emplace_back(staleMark);
         headline->change.clear();
     }
     return headline;
@@ -72,13 +72,13 @@ void VerdictWidget::follow()
 {
     m_headline.reset();
     if (const MapPtr& map = m_view.map()) {
-        m_headline = headlineOf(map->snapshot(), map->gauge);
+        m_headline = headlineOf(map->snapshot(), map->gauge, *map->survey->firstConcern);
         if (m_document.whatIf().empty())
-            m_headline->change = qs(m_document.history().changeOf(map->snapshot(), map->gauge));
-        if (map->gauge.fit() != Fit::Over && map->survey->firstConcern->fit() == Fit::Over)
-            m_headline->marks << tr("over a limit elsewhere");
-        if (const QString change = changeSinceBaseline(m_document.baseline().diff().get(), map->snapshot(), map->gauge);
-            !change.isEmpty())
+            m_headline->change = m_document.history().changeOf(map->snapshot(), map->gauge);
+
+        if (const std::string change =
+                changeSinceBaseline(m_document.baseline().diff().get(), map->snapshot(), map->gauge);
+            !change.empty())
             m_headline->change = change;
         addBudget(*m_headline, m_document.budgets(), map->snapshot());
     }
@@ -90,9 +90,9 @@ void VerdictWidget::announce()
     QStringList lines;
     if (const std::optional<Headline> shown = headline()) {
         const Verdict& verdict = shown->verdict;
-        lines << qs(verdict.headline) << qs(verdict.scope) << qs(verdict.responsible) << shown->change << shown->marks;
-        lines << shown->budgetText << qs(verdict.limitSource)
-              << (verdict.confirmed ? tr("confirmed by the driver") : QString());
+        lines << qs(verdict.headline) << qs(verdict.scope) << qs(verdict.responsible) << qs(shown->change);
+        std::ranges::transform(shown->marks, std::back_inserter(lines), qs);
+        lines << qs(shown->budgetText) << qs(verdict.limitSource) << (verdict.confirmed ? confirmedMark : "");
         lines.removeAll({});
     }
     setAccessibleDescription(lines.join('\n'));
@@ -117,10 +117,10 @@ Header::Header(const Document& document, VerdictWidget* verdict, const QList<QAc
     title->setFont(scaledFont(font(), 1.2, true));
     auto* toolkit = new ElidedLabel(true);
     connect(&document, &Document::resultChanged, this, [&document, title, toolkit] {
-        const std::string& used = document.latest()->toolkit;
+        const std::optional<UsedToolkit>& used = document.latest()->toolkit;
         title->setText(qs(document.title()));
-        toolkit->setText(used.empty() ? tr("No toolkit was needed") : qs(used.substr(0, used.find(" in "))));
-        toolkit->setToolTip(used.empty() ? QString() : tipHtml(used));
+        toolkit->setText(qs(toolkitLabel(*document.latest())));
+        toolkit->setToolTip(used ? tipHtml(used->text()) : QString());
     });
 
     QBoxLayout* buttonRow = row();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/present/survey.h"
+#include "core/present/search.h"
 
 #include <QAbstractItemModel>
 

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/probe_rules.h"
+#include "core/present/search.h"
 #include "ui/render/gauge.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/common/look.h"

@@ -1,6 +1,7 @@
 #include "ui/widgets/map/allocation_model.h"
 
 #include "core/base/text.h"
+#include "core/present/search.h"
 #include "ui/widgets/common/look.h"
 
 #include <QGuiApplication>

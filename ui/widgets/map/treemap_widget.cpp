@@ -1,6 +1,7 @@
 #include "ui/widgets/map/treemap_widget.h"
 
 #include "core/base/text.h"
+#include "core/present/search.h"
 #include "ui/render/tiles.h"
 #include "ui/widgets/common/look.h"
 

@@ -64,7 +64,7 @@ void ComparePage::follow()
     m_shown = isVisible() ? m_document.realSurvey() : nullptr;
     if (!m_shown)
         return;
-    m_compare->setVisible(!m_shown->snapshot->toolkit.empty());
+    m_compare->setVisible(m_shown->snapshot->toolkit.has_value());
     fill(rowsOf(*m_shown->snapshot));
 }
 

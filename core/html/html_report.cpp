@@ -1,0 +1,195 @@
+#include "core/html/html_report.h"
+
+#include "core/analysis/caveats.h"
+#include "core/base/stoppable.h"
+#include "core/base/text.h"
+#include "core/html/html_build.h"
+#include "core/html/html_device.h"
+#include "core/html/html_parts.h"
+#include "core/html/report_data.h"
+#include "core/model/labels.h"
+#include "core/model/symbols.h"
+#include "core/present/overview.h"
+#include "core/treemap/map_choice.h"
+
+#include <QUrl>
+
+#include <filesystem>
+
+namespace cuatlas {
+namespace {
+
+class HtmlReport {
+public:
+    HtmlReport(const SnapshotPtr& snapshot, const PageOptions& options)
+        : m_snapshot(*snapshot), m_survey(surveyOf(snapshot)), m_concern(*m_survey->firstConcern), m_options(options)
+    {
+    }
+
+    Page page() const
+    {
+        const Headline headline = headlineOf(m_snapshot, m_concern, m_concern, m_options.marks);
+        return {.body = "report.html",
+                .title = m_options.title + ": " + headline.verdict.headline,
+                .parts = {{"name", htmlText(m_options.title)},
+                          {"toolkit", htmlText(toolkitLabel(m_snapshot))},
+                          {"jumps", jumps()},
+                          {"verdict", verdictHtml(headline)},
+                          {"first-map", firstMap()},
+                          {"findings", findings()},
+                          {"problems", problems()},
+                          {"other-maps", otherMaps()},
+                          {"rankings", rankings()},
+                          {"device", deviceHtml(m_snapshot)},
+                          {"build", buildHtml(m_snapshot)}},
+                .scripts = {"dom.js", "data.js", "tree.js", "table.js", "treemap.js", "strip.js", "route.js",
+                            "search.js", "verdict.js", "places.js", "details.js", "overview.js", "map.js", "report.js"},
+                .data = reportData(*m_survey, m_options.marks, m_options.stop)};
+    }
+
+private:
+    std::size_t most(std::size_t usually) const { return m_options.all ? std::size_t(-1) : usually; }
+
+    Html jumps() const
+    {
+        Html links = html(R"(<a href="#findings">Findings ({})</a>)", m_survey->findings.size());
+        if (!m_snapshot.unread.empty())
+            links += html(R"(<a href="#problems">Not mapped ({})</a>)", m_snapshot.unread.size());
+        if (m_snapshot.probe)
+            links += html(R"(<a href="#device">Device</a>)");
+        links += html(R"(<a href="#build">Build</a>)");
+        return links;
+    }
+
+    Html mapHtml(const MapSpec& spec, const Tree& tree) const
+    {
+        throwIfStopped(m_options.stop);
+        const std::string& label = tree[Tree::root].label;
+        Html body = html("<h2>{}</h2>", spec.code ? label : placeLabel(m_snapshot, spec.place) + " › " + label);
+        if (tree[Tree::root].isGroup())
+            body += html(R"(<div class="pair"><div>{}</div>{}</div>)", treemapHtml(tree), itemsHtml(tree, most(25)));
+        else
+            body += paragraphsHtml({whyEmpty(m_snapshot, spec)}, "muted");
+        return html("<section class=\"part\">{}</section>\n", body);
+    }
+
+    Html firstMap() const
+    {
+        const MapSpec spec = mapOf(m_concern.place, m_concern.role);
+        const Module& module = m_survey->moduleAt(spec.place);
+        Html caveats;
+        for (const Refusal& refusal : module.refusals)
+            caveats += html(R"(<pre class="refusal">{}</pre>)", refusal.text);
+        caveats += paragraphsHtml(module.notes, "prose");
+        Html map = mapHtml(spec, treeOf(m_snapshot, spec));
+        map += sectionHtml("caveats", "About these figures", caveats);
+        return map;
+    }
+
+    /// The rest of the first concern's module, the banks of the other modules, and the code.
+    Html otherMaps() const
+    {
+        const Place place{m_concern.place.module};
+        std::vector<MapSpec> specs;
+        for (const BankChoice& bank : banksAt(m_snapshot, place))
+            specs.push_back(mapOf(place, bank.role));
+        specs.insert(specs.end(), {mapOf(place, Role::Unsplit), mapOf(place, Role::StaticShared)});
+        const std::vector<bool> inALink = wentIntoALink(m_snapshot.modules);
+        for (const Gauge& gauge : m_survey->ranking)
+            if (!gauge.place.kernel && gauge.place != place && !inALink[gauge.place.module] && gauge.used > 0U &&
+                specs.size() < most(12))
+                specs.push_back(mapOf(gauge.place, Role::User));
+        specs.push_back(*mapNamed("code", place));
+        std::erase(specs, mapOf(m_concern.place, m_concern.role));
+
+        Html maps;
+        for (const MapSpec& spec : specs)
+            if (const Tree tree = treeOf(m_snapshot, spec); tree.usedBy(Tree::root) > 0)
+                maps += mapHtml(spec, tree);
+        return maps;
+    }
+
+    Html rankingHtml(const std::vector<Gauge>& ranking, std::string_view id, std::string_view title,
+                     const std::vector<std::string>& figures) const
+    {
+        Html rows;
+        for (std::size_t row = 0; row < std::min(ranking.size(), most(200)); ++row) {
+            throwIfStopped(m_options.stop);
+            const Place& place = ranking[row].place;
+            const Module& module = m_survey->moduleAt(place);
+            rows += html("<tr><td>{} <span class=\"muted\">{}</span></td><td class=\"bar\">{}</td>{}</tr>\n",
+                         placeLabel(m_snapshot, place), moduleRemarks(module), gaugeHtml(ranking[row]),
+                         figuresHtml(place.kernel ? kernelFigures(module.kernels[*place.kernel])
+                                                  : moduleFigures(m_snapshot, place.module)));
+        }
+        Html body = ranking.empty() ? Html() : tableHtml({"Name", "Nearest limit"}, figures, rows);
+        if (ranking.size() > most(200))
+            body += paragraphsHtml({"With scripts on, the page has " + grouped(ranking.size() - most(200)) + " more."},
+                                   "muted");
+        return sectionHtml(id, title, body);
+    }
+
+    Html rankings() const
+    {
+        const Overview overview = overviewOf(m_snapshot);
+        Html both = rankingHtml(overview.modules, "modules", "Modules, fullest first", moduleHeadings());
+        both += rankingHtml(overview.kernels, "kernels", "Kernels, nearest to a limit first", kernelHeadings());
+        return both;
+    }
+
+    /// As resources/html/script/route.js reads it.
+    std::string linkTo(const Finding& finding) const
+    {
+        const auto encoded = [](std::string_view text) {
+            return QUrl::toPercentEncoding(QString::fromUtf8(text.data(), std::ssize(text))).toStdString();
+        };
+        const Module& module = m_survey->moduleAt(finding.place);
+        std::string link = fmt::format("#arch={}&module={}", encoded(archLabel(module.arch)), encoded(module.name));
+        if (finding.place.kernel)
+            link += "&kernel=" + encoded(module.kernels[*finding.place.kernel].symbol);
+        link += fmt::format("&map={}", mapName(mapOf(finding.place, finding.role)));
+        return finding.symbols.empty() ? link : link + "&item=" + encoded(demangled(finding.symbols.front()));
+    }
+
+    Html findings() const
+    {
+        Html items;
+        for (const Finding& finding : m_survey->findings) {
+            const std::string file = std::filesystem::path(finding.file).filename();
+            items += html(R"(<li><span class="sign {0}" role="img" aria-label="{0}"></span><div><p>{1}{2}</p>)"
+                          R"(<p class="muted">{3}</p></div><a class="button scripted" href="{4}">Show</a></li>)",
+                          severityLabel(finding.severity), finding.message,
+                          file.empty() ? "" : fmt::format(" ({}:{})", file, finding.line), cureText(finding),
+                          linkTo(finding));
+        }
+        return sectionHtml("findings", "Findings",
+                           items.markup.empty() ? paragraphsHtml({"Nothing stands out."}, "muted")
+                                                : html(R"(<ul class="findings">{}</ul>)", items));
+    }
+
+    Html problems() const
+    {
+        Html items;
+        for (const UnreadGroup& group : groupUnread(m_snapshot.unread)) {
+            const Unread& unread = *group.first;
+            items += html(R"(<p class="prose"><b>{}</b>: {}</p>)", listed(group.inputs), unread.reason);
+            if (!unread.output.empty())
+                items += html("<pre>{}</pre>", trimmed(unread.output));
+        }
+        return sectionHtml("problems", "Not mapped", items);
+    }
+
+    const Snapshot& m_snapshot;
+    SurveyPtr m_survey;
+    Gauge m_concern;
+    const PageOptions& m_options;
+};
+
+} // namespace
+
+void writeHtmlReport(std::ostream& out, const SnapshotPtr& snapshot, const PageOptions& options)
+{
+    writePage(out, HtmlReport(snapshot, options).page());
+}
+
+} // namespace cuatlas

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/model/snapshot.h"
+
+#include <iosfwd>
+#include <stop_token>
+
+namespace cuatlas {
+
+/// As in `ExportOptions`.
+struct PageOptions {
+    std::string title;
+    std::vector<std::string> marks;
+    bool all = false;
+    std::stop_token stop;
+};
+
+/// The snapshot has a module.
+void writeHtmlReport(std::ostream& out, const SnapshotPtr& snapshot, const PageOptions& options);
+
+} // namespace cuatlas

@@ -1,0 +1,207 @@
+#include "core/html/report_data.h"
+
+#include "core/base/text.h"
+#include "core/html/html_parts.h"
+#include "core/html/tree_data.h"
+#include "core/model/labels.h"
+#include "core/model/symbols.h"
+#include "core/present/facts.h"
+#include "core/present/overview.h"
+#include "core/present/search.h"
+#include "core/treemap/map_choice.h"
+
+namespace cuatlas {
+namespace {
+
+using Value = ValuePool::Value;
+
+class ReportData {
+public:
+    ReportData(const Survey& survey, std::vector<std::string> marks, std::stop_token stop)
+        : m_survey(survey), m_snapshot(*survey.snapshot), m_marks(std::move(marks)), m_pool(std::move(stop))
+    {
+        const Overview overview = overviewOf(m_snapshot);
+        for (const auto* ranking : {&overview.modules, &overview.kernels})
+            for (const Gauge& gauge : *ranking)
+                m_ranks.emplace(std::pair(gauge.place.module, gauge.place.kernel), Value(m_ranks.size()));
+    }
+
+    std::string json()
+    {
+        const Gauge& concern = *m_survey.firstConcern;
+        const Value architectures =
+            m_pool.list(m_survey.concerns, [&](const auto& entry) { return archData(entry.second); });
+        return m_pool.finish(m_pool.object({
+            {"architectures", architectures},
+            {"firstArch", m_pool.text(archLabel(m_survey.moduleAt(concern.place).arch))},
+            {"overviewFirst", ValuePool::flag(opensOnOverview(m_snapshot, concern))},
+            {"code", mapData(*mapNamed("code", {concern.place.module}))},
+            {"moduleHeadings", m_pool.texts(moduleHeadings())},
+            {"kernelHeadings", m_pool.texts(kernelHeadings())},
+        }));
+    }
+
+private:
+    Value gaugeData(const Gauge& gauge)
+    {
+        const GaugeLook look = lookOf(gauge);
+        return m_pool.object({{"classes", m_pool.text(look.classes)},
+                              {"style", m_pool.text(look.style)},
+                              {"fit", m_pool.text(fitClass(gauge.fit()))},
+                              {"label", m_pool.text(roleLabel(gauge.role))},
+                              {"text", m_pool.text(gauge.text())},
+                              {"map", m_pool.text(mapName(mapOf(gauge.place, gauge.role)))}});
+    }
+
+    Value verdictData(const MapSpec& spec)
+    {
+        const Gauge gauge = gaugeOfMap(m_snapshot, spec);
+        const Headline headline = headlineOf(m_snapshot, gauge, *m_survey.firstConcern, m_marks);
+        const Verdict& verdict = headline.verdict;
+        // The page puts a kernel's name back in, so that like kernels share their verdicts.
+        const std::size_t at =
+            spec.place.kernel && gauge.place == spec.place ? verdict.scope.rfind(m_placeLabel) : std::string::npos;
+        const std::vector<std::string> scope =
+            at == std::string::npos
+                ? std::vector{verdict.scope}
+                : std::vector{verdict.scope.substr(0, at), verdict.scope.substr(at + m_placeLabel.size())};
+        return m_pool.object({
+            {"fit", m_pool.text(fitClass(verdict.fit))},
+            {"headline", m_pool.text(verdict.headline)},
+            {"scope", m_pool.texts(scope)},
+            {"responsible", m_pool.text(verdict.responsible)},
+            {"limitSource", m_pool.text(verdict.limitSource)},
+            {"used", m_pool.text(usedText(gauge))},
+            {"marks", m_pool.texts(headline.marks)},
+            {"confirmed", ValuePool::flag(verdict.confirmed)},
+            {"gauge", gaugeData(gauge)},
+        });
+    }
+
+    Value mapData(const MapSpec& spec, std::string_view bank = {})
+    {
+        const Tree tree = treeOf(m_snapshot, spec);
+        const Region* region = tree.regionNear(Tree::root);
+        std::vector<Fact> shares;
+        if (region != nullptr)
+            for (const Contribution& share : contributionsTo(*region))
+                shares.push_back({share.object, grouped(share.size) + " B"});
+        return m_pool.object({
+            {"name", m_pool.text(mapName(spec))},
+            {"bank", m_pool.textUnless(bank, {})},
+            {"about", m_pool.textUnless(region != nullptr ? roleExplanation(region->role) : "", {})},
+            {"empty", m_pool.textUnless(tree[Tree::root].isGroup() ? "" : whyEmpty(m_snapshot, spec), {})},
+            {"legend", m_pool.list(tree.categories, [&](Category each) { return m_pool.text(categoryLabel(each)); })},
+            {"objects", factsData(m_pool, shares)},
+            {"root", treeData(m_pool, tree)},
+            {"verdict", verdictData(spec)},
+        });
+    }
+
+    /// Every kernel of the module shows the same one.
+    Value userBankData(std::size_t module, std::string_view label)
+    {
+        const auto [entry, isNew] = m_userBanks.try_emplace(module);
+        if (isNew)
+            entry->second = mapData(mapOf({module}, Role::User), label);
+        return entry->second;
+    }
+
+    Value placeData(const Place& place, std::initializer_list<ValuePool::Field> own)
+    {
+        const Module& module = m_survey.moduleAt(place);
+        const Function* kernel = place.kernel ? &module.kernels[*place.kernel] : nullptr;
+        const MapSpec firstBank = mapOf(place, ownBankAt(m_snapshot, place));
+        std::vector<Value> maps;
+        for (const BankChoice& bank : banksAt(m_snapshot, place, firstBank.role))
+            maps.push_back(bank.role == Role::User ? userBankData(place.module, bank.label)
+                                                   : mapData(mapOf(place, bank.role), bank.label));
+        maps.push_back(mapData(mapOf(place, Role::StaticShared)));
+        if (kernel == nullptr)
+            maps.push_back(mapData(mapOf(place, Role::Unsplit)));
+
+        const std::vector<Gauge> gauges = gaugesAt(m_snapshot, place);
+        const auto rank = m_ranks.find({place.module, place.kernel});
+        return m_pool.object({
+            {"own", m_pool.object(own)},
+            {"maps", m_pool.list(maps)},
+            {"firstBank", m_pool.text(mapName(firstBank))},
+            {"gauges", m_pool.list(gauges, [&](const Gauge& gauge) { return gaugeData(gauge); })},
+            {"fullest", gaugeData(gauges.empty() ? Gauge() : std::ranges::max(gauges, {}, &Gauge::fullness))},
+            {"facts", factsData(m_pool, withProbeFacts(kernel != nullptr ? factsOf(*kernel) : factsOf(module),
+                                                       m_snapshot, place))},
+            {"figures",
+             m_pool.texts(kernel != nullptr ? kernelFigures(*kernel) : moduleFigures(m_snapshot, place.module))},
+            {"rank", rank == m_ranks.end() ? std::nullopt : std::optional(rank->second)},
+        });
+    }
+
+    Value kernelData(const Place& place)
+    {
+        const std::string& symbol = m_survey.moduleAt(place).kernels[*place.kernel].symbol;
+        m_placeLabel = placeLabel(m_snapshot, place);
+        return placeData(place, {{"name", m_pool.text(shortName(symbol))},
+                                 {"whole", m_pool.text(demangled(symbol))},
+                                 {"symbol", m_pool.text(symbol)}});
+    }
+
+    /// For its errors, so that the first screen has them.
+    std::vector<std::string> curesOf(std::size_t module) const
+    {
+        std::vector<std::string> cures;
+        for (const Finding& finding : m_survey.findings)
+            if (finding.severity == Severity::Error && finding.place.module == module && !finding.cure.empty())
+                cures.push_back(cureText(finding));
+        return cures;
+    }
+
+    Value moduleData(const ListedModule& listed)
+    {
+        const Module& module = m_snapshot.modules[listed.module];
+        const Value kernels = m_pool.list(listed.kernels, [&](std::size_t kernel) {
+            return kernelData({listed.module, kernel});
+        });
+        return placeData(
+            {listed.module},
+            {{"name", m_pool.text(module.name)},
+             {"remarks", m_pool.text(moduleRemarks(module))},
+             {"object", ValuePool::flag(module.relocatable)},
+             {"hasKernelOver", ValuePool::flag(listed.hasKernelOver)},
+             {"refusals", m_pool.list(module.refusals, [&](const Refusal& each) { return m_pool.text(each.text); })},
+             {"notes", m_pool.texts(module.notes)},
+             {"cures", m_pool.texts(curesOf(listed.module))},
+             {"kernels", kernels}});
+    }
+
+    Value archData(const Gauge& concern)
+    {
+        const Module& module = m_survey.moduleAt(concern.place);
+        const auto& kernel = concern.place.kernel;
+        return m_pool.object({
+            {"name", m_pool.text(archLabel(module.arch))},
+            {"concern", gaugeData(concern)},
+            {"firstModule", m_pool.text(module.name)},
+            {"firstKernel", m_pool.textUnless(kernel ? module.kernels[*kernel].symbol : "", {})},
+            {"modules", m_pool.list(listModules(m_survey, module.arch, {}),
+                                    [&](const ListedModule& each) { return moduleData(each); })},
+        });
+    }
+
+    const Survey& m_survey;
+    const Snapshot& m_snapshot;
+    std::vector<std::string> m_marks;
+    std::map<std::pair<std::size_t, std::optional<std::size_t>>, Value> m_ranks;
+    std::map<std::size_t, Value> m_userBanks;
+    /// Of the kernel at hand.
+    std::string m_placeLabel;
+    ValuePool m_pool;
+};
+
+} // namespace
+
+std::string reportData(const Survey& survey, const std::vector<std::string>& marks, const std::stop_token& stop)
+{
+    return ReportData(survey, marks, stop).json();
+}
+
+} // namespace cuatlas

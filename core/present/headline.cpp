@@ -1,0 +1,47 @@
+#include "core/present/headline.h"
+
+#include "core/analysis/caveats.h"
+#include "core/present/facts.h"
+
+#include <fmt/core.h>
+
+namespace cuatlas {
+
+Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge, const Gauge& concern,
+                    const std::vector<std::string>& marks)
+{
+    Headline headline{.gauge = gauge, .verdict = verdictOf(snapshot, gauge)};
+    const Module& module = snapshot.modules[gauge.place.module];
+    if (module.whatIf)
+        headline.marks.emplace_back("what-if");
+    if (module.basis != Basis::Binary)
+        headline.marks.emplace_back(module.basis == Basis::Log ? "from a log" : "predicted");
+    if (gauge.certainty == Certainty::Approximate)
+        headline.marks.emplace_back("approximate");
+    if (!snapshot.isComplete())
+        headline.marks.push_back(headline.verdict.coverage);
+    else if (!headline.verdict.coverage.empty())
+        headline.verdict.limitSource = headline.verdict.coverage + "; " + headline.verdict.limitSource;
+    if (gauge.fit() != Fit::Over && concern.fit() == Fit::Over)
+        headline.marks.emplace_back("over a limit elsewhere");
+    headline.marks.insert(headline.marks.end(), marks.begin(), marks.end());
+    return headline;
+}
+
+std::string scopeLine(const Verdict& verdict)
+{
+    return fmt::format("{}{} ({})", verdict.scope, verdict.confirmed ? std::string(", ") + confirmedMark : "",
+                       verdict.limitSource);
+}
+
+std::string usedText(const Gauge& gauge)
+{
+    return gauge.used ? usedBytesText(gauge) + ", " + percentText(gauge.fullness()) : "";
+}
+
+std::string toolkitLabel(const Snapshot& snapshot)
+{
+    return snapshot.toolkit ? snapshot.toolkit->name() : "No toolkit was needed";
+}
+
+} // namespace cuatlas
