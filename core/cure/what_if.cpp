@@ -62,14 +62,18 @@ bool editSharedMemory(Module& module, const std::vector<Edit>& edits)
         // A tool or a device may have given another limit than the architecture's.
         edited.limit = *region->limit - region->reserved() + edited.reserved();
         edited.offsetsKnown = region->offsetsKnown;
-        edited.certainty = kernelsStandAlone(modeOf(module)) && alignmentsKnown(*variables) ? region->certainty
-                                                                                            : Certainty::Approximate;
+        edited.certainty = alignmentsKnown(*variables) ? region->certainty : Certainty::Approximate;
         *region = std::move(edited);
         std::erase_if(module.refusals, [&](const Refusal& refusal) {
             return refusal.role == Role::StaticShared && refusal.kernel == kernel.symbol;
         });
         touched = true;
     }
+    // There one kernel's array can move another kernel's, or lie in bytes that have no name.
+    for (Function& kernel : module.kernels)
+        if (Region* region = findRegion(kernel.regions, Role::StaticShared);
+            region != nullptr && !kernelsStandAlone(modeOf(module)) && (touched || !module.linkedFrom.empty()))
+            region->certainty = Certainty::Approximate;
     return touched;
 }
 

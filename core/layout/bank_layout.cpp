@@ -163,7 +163,7 @@ private:
         m_added.insert(edit.variable);
         // It is declared last. In whole-program code every variable is internal, and so is the new one.
         Variables& variables = file->variables;
-        if (file->order == SectionOrder::Kept && std::ranges::all_of(variables, isInternal))
+        if (!modeOf(m_module).relocatable && std::ranges::all_of(variables, isInternal))
             table.editProvenance().linkage = Linkage::Internal;
         const auto next =
             std::ranges::find_if(variables, [&](const Allocation& other) { return groupOf(other) > groupOf(table); });
@@ -173,10 +173,10 @@ private:
 
     static bool isInternal(const Allocation& variable) { return variable.provenance().linkage == Linkage::Internal; }
 
-    /// Whatever their place in the source, statics come last, and before them what is in a namespace or a template.
+    /// Whatever their place in the source, statics come last, and before them what is in a namespace.
     static std::pair<bool, bool> groupOf(const Allocation& variable)
     {
-        return {isInternal(variable), undecorated(variable.symbol).starts_with("_Z")};
+        return {isInternal(variable), undecorated(variable.symbol).starts_with("_ZN")};
     }
 
     void change(Allocation& variable, const Edit& edit)

@@ -65,7 +65,7 @@ Rgb Palette::colorOf(Category category) const
     case Category::Free:
         break;
     }
-    return isDark ? 0x1a2028 : 0xf6f8fa;
+    return isDark ? 0x1a2029 : 0xf6f8fa;
 }
 
 Rgb Palette::colorOf(Change change) const

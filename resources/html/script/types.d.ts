@@ -1,4 +1,4 @@
-// The page's data, as ui/export writes it. A flag is 1 or absent. Equal values are shared, so none is ever changed.
+// The page's data, as core/html writes it. A flag is 1 or absent. Equal values are shared, so none is ever changed.
 
 /** Labels and values in turn. */
 export type Facts = string[];
