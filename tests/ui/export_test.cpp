@@ -5,6 +5,7 @@
 #include "support/files.h"
 #include "support/toolkits.h"
 #include "ui/driver.h"
+#include "ui/render/drawing.h"
 #include "ui/render/painted_pictures.h"
 #include "ui/widgets/dialogs/export_dialog.h"
 

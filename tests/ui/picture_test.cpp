@@ -2,6 +2,7 @@
 #include "core/system/save_file.h"
 #include "support/files.h"
 #include "ui/driver.h"
+#include "ui/render/drawing.h"
 #include "ui/render/painted_pictures.h"
 
 #include <QDir>
