@@ -8,7 +8,9 @@ cuatlas_component(binary USES cuatlas_model PRIVATE PkgConfig::zstd PkgConfig::l
 # Compiled apart, so that cuatlas-probe does not need libzip.
 set_source_files_properties(binary/wheel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 cuatlas_component(ptx USES cuatlas_layout)
-cuatlas_component(log USES cuatlas_model)
+cuatlas_component(types USES cuatlas_ptx PRIVATE PkgConfig::dw)
+cuatlas_component(reads USES cuatlas_ptx)
+cuatlas_component(log  USES cuatlas_model)
 cuatlas_component(device USES cuatlas_model nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 include(device/kernels.cmake)
 cuatlas_component(probe USES cuatlas_device PRIVATE cuatlas_system Qt6::Core)
@@ -39,8 +41,9 @@ cuatlas_component(budget USES cuatlas_analysis
 target_compile_definitions(cuatlas_budget PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 
 cuatlas_component(job USES cuatlas_compiler)
-cuatlas_component(source USES cuatlas_binary cuatlas_build cuatlas_job cuatlas_ptx PRIVATE cuatlas_log)
-cuatlas_component(input USES cuatlas_source PRIVATE cuatlas_log cuatlas_resources cuatlas_saved PkgConfig::dw)
+cuatlas_component(source USES cuatlas_binary cuatlas_build cuatlas_job cuatlas_reads cuatlas_types
+    PRIVATE cuatlas_log)
+cuatlas_component(input USES cuatlas_source PRIVATE cuatlas_log cuatlas_resources cuatlas_saved )
 cuatlas_component(pipeline USES cuatlas_analysis cuatlas_job PRIVATE cuatlas_input)
 cuatlas_component(cure USES cuatlas_layout cuatlas_pipeline PRIVATE cuatlas_source)
 cuatlas_component(session USES cuatlas_model Qt6::Core)

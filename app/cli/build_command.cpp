@@ -83,7 +83,7 @@ int runBuild(Program& program, const std::vector<std::string>& words)
     if (exportOptions.format == Format::Png && !line.has("output"))
         throw CommandError("a PNG is not for standard error; name a file with -o");
     program.prepare(exportOptions);
-    const Request settings = line.request();
+    const Request settings = line.request(Details::OfOverflows);
     const Foreground foreground;
 
     int status = 0;

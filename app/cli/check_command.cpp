@@ -82,7 +82,8 @@ BudgetFile budgetsOf(const CommandLine& line, const Request& request)
 /// Null where it was interrupted.
 SnapshotPtr mapBaseline(const std::string& path, const Request& request)
 {
-    SnapshotPtr baseline = analyzeWithProgress({.paths = {path}, .settings = request.settings, .link = request.link});
+    SnapshotPtr baseline = analyzeWithProgress(
+        {.paths = {path}, .settings = request.settings, .link = request.link, .details = Details::None});
     // A saved report keeps what its own run could not read, and growth there would go unseen.
     if (baseline && !baseline->isComplete()) {
         writeUnread(std::cerr, *baseline);
@@ -108,7 +109,7 @@ try {
     const Writer write = writerOf(line);
     const auto application = program.start();
 
-    Request request = line.request();
+    Request request = line.request(Details::OfOverflows);
     const ProbePtr probe = takeStoredProbe(line, request);
     if (line.has("example"))
         request.paths.push_back(examplePath(request));

@@ -64,6 +64,7 @@ CommandLine::CommandLine(QStringList words, QList<QCommandLineOption> options, S
             {"no-build", "Never run the project's build"},
             {"no-recording", "Leave aside the commands that cuatlas build has recorded"},
             {"no-project", "Compile sources without their project's flags"},
+            {"details", "Where to compile again for fields and lines: none, overflows, findings or all", "WHERE"},
             {"probe", "Use the figures of a probe file", "FILE"},
             {"example", "Map the example project"},
         });
@@ -95,7 +96,7 @@ std::vector<std::string> CommandLine::commaSeparated(const QString& option) cons
     return items;
 }
 
-Request CommandLine::request() const
+Request CommandLine::request(Details usual) const
 {
     Request request{.settings = {.toolkit = value("toolkit"),
                                  .configuration = value("config"),
@@ -108,6 +109,14 @@ Request CommandLine::request() const
                                  .ignoreProject = has("no-project")},
                     .link = has("link"),
                     .scan = !has("no-scan")};
+    const std::map<std::string, Details> levels{{"", usual},
+                                                {"none", Details::None},
+                                                {"overflows", Details::OfOverflows},
+                                                {"findings", Details::OfFindings},
+                                                {"all", Details::All}};
+    if (!levels.contains(value("details")))
+        throw CommandError("--details: choose none, overflows, findings or all");
+    request.details = levels.at(value("details"));
     if (has("toolkit") && !std::filesystem::exists(request.settings.toolkit + "/bin/nvcc"))
         throw CommandError(fmt::format("--toolkit: {} has no bin/nvcc", request.settings.toolkit));
     for (const std::string& name : commaSeparated("arch")) {

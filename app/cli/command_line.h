@@ -30,8 +30,8 @@ public:
     QStringList values(const QString& option) const { return knows(option) ? m_parser.values(option) : QStringList(); }
     QStringList paths() const { return m_parser.positionalArguments(); }
 
-    /// Reads standard input where a path is "-".
-    Request request() const;
+    /// Reads standard input where a path is "-". `usual` holds without --details.
+    Request request(Details usual = Details::OfFindings) const;
 
     /// `usage`, then a line for each option.
     void printHelp(std::string_view usage) const;

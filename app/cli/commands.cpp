@@ -59,7 +59,7 @@ int openWindow(Program& program, const QStringList& words)
     if (!hasDisplay())
         throw CommandError("there is no display to open the window on; `cuatlas report PATH` needs none");
     program.requireGraphics("the window");
-    Request request = line.request();
+    Request request = line.request(Details::All);
     if (const ProbePtr probe = takeStoredProbe(line, request))
         request.paths.push_back(probe->storedIn);
     return program.openWindow({request, line.has("example"), line.value("baseline"), line.value("budget")});

@@ -45,7 +45,7 @@ int runDiff(Program& program, const QStringList& words)
         names.push_back(path.toStdString());
     if (names.size() + (line.has("example") ? 1 : 0) != 2 || names == std::vector<std::string>{"-", "-"})
         throw CommandError("diff needs two inputs, OLD and NEW, of which one may be - or --example. See --help.");
-    Request both = line.request();
+    Request both = line.request(Details::All);
     if (line.has("example"))
         names.push_back(examplePath(both));
     both.paths.clear();

@@ -86,7 +86,7 @@ QList<QCommandLineOption> canvasOptions()
 QList<QCommandLineOption> pictureOptions()
 {
     const QList<QCommandLineOption> ofMap{
-        {"view", "A picture's map, such as constant, parameters, global, shared or code; or summary", "VIEW"},
+        {"view", "A picture's map, such as constant, reads, parameters, global, shared or code; or summary", "VIEW"},
         {"module", "The module that a picture shows; by default the fullest", "NAME"},
         {"kernel", "The kernel that a picture shows", "NAME"}};
     return ofMap + canvasOptions();

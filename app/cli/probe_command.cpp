@@ -66,7 +66,7 @@ int runProbeCommand(Program& program, const QStringList& words)
     const ProbeRequest probeRequest = probeRequestOf(line);
     const auto application = program.start();
 
-    Request request = line.request();
+    Request request = line.request(Details::None);
     ProbePtr probe = takeStoredProbe(line, request);
     if (probe && (line.has("ssh") || line.has("device")))
         throw CommandError(probe->storedIn + " is a stored probe, so --ssh and --device have nothing to measure");

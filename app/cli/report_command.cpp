@@ -42,7 +42,10 @@ int runReport(Program& program, const QStringList& words)
     program.prepare(options);
     const auto application = program.start(options.format);
 
-    Request request = line.request();
+    const bool listsAll = options.all || (options.format != Format::Text && options.format != Format::Markdown);
+    Request request = line.request(line.has("watch") ? Details::OfOverflows
+                                   : listsAll        ? Details::All
+                                                     : Details::OfFindings);
     const ProbePtr probe = takeStoredProbe(line, request);
     request.figuresOnly = options.format == Format::Text && !probe;
     if (line.has("example"))

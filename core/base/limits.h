@@ -25,6 +25,8 @@ constexpr std::size_t mostSymbols = 4'000'000;
 
 /// The calls and uses that are followed for one question about a module, over all its kernels.
 constexpr std::uint64_t mostReachSteps = 200'000'000;
+/// The instructions and branches that are followed to learn how one module's constants are read.
+constexpr std::uint64_t mostFlowSteps = 100'000'000;
 /// What a module's lists of readers may take, for its constants and again for its other variables.
 constexpr Bytes largestReaderLists = Bytes(256) << 20;
 

@@ -15,7 +15,7 @@ namespace cuatlas {
 namespace {
 
 using preload::Mode;
-using preload::Record;
+using preload::RecordKind;
 
 Trace traceIn(const std::string& folder, Mode mode, const BuildContext& context, const Toolkit& toolkit)
 {
@@ -176,9 +176,9 @@ void ScriptRun::addInputs(const Journal& journal)
 {
     using Kind = BuildInput::Kind;
     for (const auto& [record, paths] : journal.paths) {
-        const Kind kind = record == Record::Read     ? Kind::File
-                          : record == Record::Listed ? Kind::Listing
-                                                     : Kind::Existence;
+        const Kind kind = record == RecordKind::Read     ? Kind::File
+                          : record == RecordKind::Listed ? Kind::Listing
+                                                         : Kind::Existence;
         for (const std::string& traced : paths) {
             const std::string path = realPaths(traced);
             const bool isOwn = isWithin(path, m_survey.root);
@@ -190,7 +190,7 @@ void ScriptRun::addInputs(const Journal& journal)
                 input.stamp = "changed while it was read";
         }
     }
-    m_hasUnknownInputs |= std::ranges::any_of(journal.pathsOf(Record::Opaque), [](const std::string& program) {
+    m_hasUnknownInputs |= std::ranges::any_of(journal.pathsOf(RecordKind::Opaque), [](const std::string& program) {
         return !program.ends_with("/ldconfig") && !program.ends_with("/ldconfig.real");
     });
 }

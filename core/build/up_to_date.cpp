@@ -15,7 +15,7 @@ namespace cuatlas {
 namespace {
 
 namespace fs = std::filesystem;
-using preload::Record;
+using preload::RecordKind;
 
 DeviceCode codeIfAny(const std::string& path)
 try {
@@ -57,7 +57,7 @@ bool namesSource(std::string_view program, const std::string& source)
 Words uncompiledSources(const Journal& journal, const Project& seen, const KeptSteps& kept)
 {
     Words sources;
-    std::ranges::copy_if(journal.pathsOf(Record::Considered), std::back_inserter(sources),
+    std::ranges::copy_if(journal.pathsOf(RecordKind::Considered), std::back_inserter(sources),
                          [](const std::string& path) { return path.ends_with(".cu"); });
     sources = seen.withoutUnit(sources);
     for (auto unit = seen.units.begin(); unit != seen.units.end() && !sources.empty(); ++unit)
@@ -80,11 +80,11 @@ UpToDate findUpToDate(const Journal& journal, const Project& seen, const KeptSte
     UpToDate found;
     Words programs;
     bool hasRelocatable = false;
-    std::set<std::string> looked = journal.pathsOf(Record::Considered);
-    looked.insert(journal.pathsOf(Record::Probed).begin(), journal.pathsOf(Record::Probed).end());
+    std::set<std::string> looked = journal.pathsOf(RecordKind::Considered);
+    looked.insert(journal.pathsOf(RecordKind::Probed).begin(), journal.pathsOf(RecordKind::Probed).end());
     std::error_code ignored;
     for (const std::string& path : looked) {
-        const bool isConsidered = journal.pathsOf(Record::Considered).contains(path);
+        const bool isConsidered = journal.pathsOf(RecordKind::Considered).contains(path);
         if (made.contains(path) || isSystemPath(path) || isCode(path) || contains(path, "/CompilerId"))
             continue;
         const bool isNew = changedSince(path, started);

@@ -16,7 +16,7 @@ namespace cuatlas {
 namespace {
 
 namespace fs = std::filesystem;
-using preload::Record;
+using preload::RecordKind;
 
 bool isCacheCall(const ShellCommand& command)
 {
@@ -82,7 +82,7 @@ void WatchedCommand::finish(bool succeeded)
 {
     m_journal = m_trace.journal();
     // `make | tee log` succeeds whatever make does.
-    m_succeeded = succeeded && m_journal.pathsOf(Record::Failed).empty();
+    m_succeeded = succeeded && m_journal.pathsOf(RecordKind::Failed).empty();
     m_journal.commands = withoutCacheMisses(std::move(m_journal.commands));
     m_root = findRoot();
 }
@@ -92,7 +92,7 @@ std::string WatchedCommand::findRoot() const
     Words sources;
     for (const CompileUnit& unit : projectFromCommands(m_journal.commands, "/").units)
         sources.push_back(unit.path);
-    std::ranges::copy_if(m_journal.pathsOf(Record::Considered), std::back_inserter(sources),
+    std::ranges::copy_if(m_journal.pathsOf(RecordKind::Considered), std::back_inserter(sources),
                          [](const std::string& path) { return path.ends_with(".cu"); });
     const auto holdsSources = [&](const std::string& folder) {
         return std::ranges::any_of(sources, [&](const std::string& source) { return isWithin(source, folder); });
@@ -123,15 +123,15 @@ std::vector<BuildInput> WatchedCommand::inputs(const Project& seen) const
     for (const auto& [record, traced] : m_journal.paths) {
         for (const std::string& path : traced) {
             // A compile reads code again by itself, so only a script's own look into it counts.
-            const bool isCompiled = isCode(path) && (record != Record::Read ||
+            const bool isCompiled = isCode(path) && (record != RecordKind::Read ||
                                                      std::ranges::count(seen.units, path, &CompileUnit::path) > 0);
             const bool isOwn =
                 isWithin(path, m_root) && !contains(path.substr(m_root.size()), "/.") && !contains(path, "/lib/python");
-            if (record == Record::Listed || isCompiled || isBuildProduct(path) || contains(path, "/CMakeFiles/") ||
+            if (record == RecordKind::Listed || isCompiled || isBuildProduct(path) || contains(path, "/CMakeFiles/") ||
                 isSystemPath(path))
                 continue;
             std::error_code ignored;
-            if (isBuildScript(path) ? isOwn || (record == Record::Read && fs::exists(path, ignored))
+            if (isBuildScript(path) ? isOwn || (record == RecordKind::Read && fs::exists(path, ignored))
                                     : isOwn && !fs::is_directory(path, ignored) && !changedSince(path, m_started))
                 paths.insert(path);
         }

@@ -19,12 +19,6 @@ std::string findClang(const CudaCommand& command)
     return clang;
 }
 
-Words clangForDevice(const CudaCommand& command)
-{
-    return Words{findClang(command)} + command.flags + (command.relocatable ? Words{"-fgpu-rdc"} : Words()) +
-           Words{"--cuda-device-only", "-Qunused-arguments", "-x", "cuda"};
-}
-
 /// The runs of ptxas among the commands that -### prints.
 std::vector<Words> assembliesIn(std::string_view plan)
 {
@@ -84,6 +78,12 @@ std::vector<CodeTarget> resolveClangArchitectures(const CudaCommand& command)
     if (targets.empty())
         throw InputError("clang names no architecture to compile for; choose one with --arch");
     return targets;
+}
+
+Words clangForDevice(const CudaCommand& command)
+{
+    return Words{findClang(command)} + command.flags + (command.relocatable ? Words{"-fgpu-rdc"} : Words()) +
+           Words{"--cuda-device-only", "-Qunused-arguments", "-x", "cuda"};
 }
 
 } // namespace cuatlas

@@ -13,4 +13,7 @@ std::string describeClang(const CudaCommand& command);
 /// What the command compiles for where it names no architecture, or a keyword. Throws InputError.
 std::vector<CodeTarget> resolveClangArchitectures(const CudaCommand& command);
 
+/// clang with the command's flags, for device code alone.
+Words clangForDevice(const CudaCommand& command);
+
 } // namespace cuatlas

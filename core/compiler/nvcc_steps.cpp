@@ -2,7 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/base/text.h"
-#include "core/compiler/plain_paths.h"
+#include "core/compiler/nvcc_arguments.h"
 #include "core/preload/protocol.h"
 #include "core/system/process.h"
 #include "core/system/text_file.h"
@@ -18,45 +18,10 @@
 namespace cuatlas {
 namespace {
 
-/// For a step that reads the command's source.
-StepResult cached(const StepContext& context, const PlainPaths& plain, const Words& arguments,
-                  const std::function<void(Step&)>& make)
-{
-    return cachedStep(context, plain.command(), arguments + Words{plain.command().directory}, [&](Step& step) {
-        make(step);
-        step.result = plain.withRealPaths(std::move(step.result));
-    });
-}
-
-std::string gencode(const CodeTarget& target)
-{
-    return fmt::format("-gencode=arch=compute_{},code={}", target.source.name().substr(3), target.code.name());
-}
-
-/// Thrust and CUB name their namespaces after all the architectures of a build, although we compile for one.
-Words wholeArchList(const CudaCommand& command)
-{
-    std::set<int> numbers;
-    for (const CodeTarget& target : command.targets)
-        numbers.insert(target.source.number * 10);
-    std::string list;
-    for (const int number : numbers)
-        list += (list.empty() ? "" : "\\,") + std::to_string(number);
-    return numbers.size() < 2 ? Words() : Words{"-Xcompiler=-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=" + list};
-}
-
 /// For a step that reads no source, and so can do without clang's flags.
 CudaCommand forNvcc(const CudaCommand& command)
 {
     return command.isClang ? CudaCommand{.relocatable = command.relocatable} : command;
-}
-
-Words nvccWithFlags(const StepContext& context, const CudaCommand& command)
-{
-    return Words{context.toolkit.nvcc} + command.flags +
-           (command.extensible    ? Words{"-ewp"}
-            : command.relocatable ? Words{"-rdc=true"}
-                                  : Words());
 }
 
 } // namespace
@@ -67,7 +32,7 @@ StepResult compileDeviceCode(const StepContext& context, const CudaCommand& give
     const CudaCommand& command = plain.command();
     const Words arguments = nvccWithFlags(context, command) + wholeArchList(command) +
                             Words{gencode(target), "-cubin", "-Xptxas", "-v", "-x", "cu", command.inputs.front()};
-    return cached(context, plain, arguments, [&](Step& step) {
+    return cachedOnSource(context, plain, arguments, [&](Step& step) {
         step.run(arguments + Words{"--keep", "--keep-dir", step.path(), "-o", step.path("device.cubin")},
                  command.directory);
         step.result.files = {{made::cubin, contentsIfAny(step.path("device.cubin"))},
@@ -97,7 +62,7 @@ StepResult scanHostCode(const StepContext& context, const CudaCommand& given)
     Words arguments = nvccWithFlags(context, command);
     std::ranges::transform(command.targets, std::back_inserter(arguments), gencode);
     arguments = arguments + Words{"-c", "-x", "cu", command.inputs.front()};
-    return cached(context, plain, arguments, [&](Step& step) {
+    return cachedOnSource(context, plain, arguments, [&](Step& step) {
         // nvcc has no phase that stops there, so we run the two commands that its plan gives for it.
         const ProcessResult plan =
             step.run(arguments + Words{"--dryrun", "--keep", "--keep-dir", step.path(), "-o", step.path("host.o")},
@@ -127,7 +92,7 @@ StepResult compileForLinkTimeOptimisation(const StepContext& context, const Cuda
     for (const CodeTarget& target : command.targets)
         arguments.push_back(fmt::format("-gencode=arch=compute_{0},code=lto_{0}", target.source.name().substr(3)));
     arguments = arguments + Words{"-c", "-x", "cu", command.inputs.front()};
-    return cached(context, plain, arguments, [&](Step& step) {
+    return cachedOnSource(context, plain, arguments, [&](Step& step) {
         step.run(arguments + Words{"--keep", "--keep-dir", step.path(), "-o", step.path("lto.o")}, command.directory);
         step.result.files = {{made::object, contentsIfAny(step.path("lto.o"))}};
         step.dependOn(step.kept(".cpp4.ii") + step.kept(".cpp1.ii"));

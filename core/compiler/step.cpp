@@ -89,6 +89,7 @@ ProcessResult Step::run(Words arguments, const std::string& directory)
         request.withoutVariables.assign(preload::compilerVariables.begin(), preload::compilerVariables.end());
     // A ccache that stands in for the host compiler would write outside the scratch folder.
     request.environment.insert({{"TMPDIR", path()}, {"CCACHE_DISABLE", "1"}});
+    request.environment.insert(variables.begin(), variables.end());
     m_trace->follow(request);
     ProcessResult ran = runProcess(request, m_context.stop);
     Cache::requireRoom(path(), ran.succeeded() ? "" : ran.output);
@@ -110,7 +111,7 @@ void Step::dependOn(std::string_view preprocessed)
     Words files = filesIn(preprocessed, m_command);
     const Journal journal = m_trace->journal();
     const std::string scratch = Cache::folder() + "/scratch/";
-    std::ranges::copy_if(journal.pathsOf(preload::Record::Missing), std::back_inserter(files),
+    std::ranges::copy_if(journal.pathsOf(preload::RecordKind::Missing), std::back_inserter(files),
                          [&](const std::string& file) {
                              return !file.starts_with(scratch) && !file.ends_with(".gch") && !isSystemPath(file) &&
                                     !file.starts_with(m_context.toolkit.folder + "/bin/");

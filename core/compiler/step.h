@@ -48,6 +48,8 @@ public:
     bool knowsItsInputs() const;
 
     StepResult result;
+    /// Set for its tools, besides those of the command.
+    Environment variables;
 
 private:
     const StepContext& m_context;

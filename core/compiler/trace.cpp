@@ -13,7 +13,7 @@
 namespace cuatlas {
 namespace {
 
-using preload::Record;
+using preload::RecordKind;
 
 /// Takes the next record off the front. Empty at the end, or at one that a full disk has cut.
 Words takeRecord(std::string_view& bytes)
@@ -74,7 +74,7 @@ std::string TracedTool::value(const std::string& key) const
     return found == values.end() ? "" : found->second;
 }
 
-const std::set<std::string>& Journal::pathsOf(Record kind) const
+const std::set<std::string>& Journal::pathsOf(RecordKind kind) const
 {
     static const std::set<std::string> none;
     const auto found = paths.find(kind);
@@ -145,14 +145,14 @@ Journal Trace::journal() const
     const std::string bytes = contentsIfAny(m_folder + preload::journalFile);
     std::string_view rest = bytes;
     for (Words fields = takeRecord(rest); !fields.empty(); fields = takeRecord(rest)) {
-        const auto kind = Record(fields[0][0]);
-        const bool readsPlaceholder =
-            kind == Record::Read && fields.size() > 1 && journal.pathsOf(Record::Placeholder).contains(fields[1]);
-        if ((kind == Record::PlaceholderRan || readsPlaceholder) && !journal.placeholderUsedAfter)
+        const auto kind = RecordKind(fields[0][0]);
+        const bool readsPlaceholder = kind == RecordKind::Read && fields.size() > 1 &&
+                                      journal.pathsOf(RecordKind::Placeholder).contains(fields[1]);
+        if ((kind == RecordKind::PlaceholderRan || readsPlaceholder) && !journal.placeholderUsedAfter)
             journal.placeholderUsedAfter = journal.commands.size();
-        if (kind == Record::Command)
+        if (kind == RecordKind::Command)
             addTracedCommand(fields, journal);
-        else if (kind == Record::Tool && fields.size() > 3)
+        else if (kind == RecordKind::Tool && fields.size() > 3)
             journal.tools[fields[1]].push_back(
                 {fields[2], int(parseNumber(fields[3]).value_or(1)), pairsFrom(fields, 4)});
         else if (fields.size() > 1)

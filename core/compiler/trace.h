@@ -25,11 +25,11 @@ struct Journal {
     std::vector<ShellCommand> commands;
     /// By the id of their command.
     std::map<std::string, std::vector<TracedTool>> tools;
-    std::map<preload::Record, std::set<std::string>> paths;
+    std::map<preload::RecordKind, std::set<std::string>> paths;
     /// How many commands had started when a placeholder was first run or read. Empty where none was.
     std::optional<std::size_t> placeholderUsedAfter;
 
-    const std::set<std::string>& pathsOf(preload::Record kind) const;
+    const std::set<std::string>& pathsOf(preload::RecordKind kind) const;
 };
 
 /// Watches processes, and all that they start, through a library that is preloaded into them.

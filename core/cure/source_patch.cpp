@@ -33,6 +33,34 @@ std::size_t statementEnd(std::string_view code, std::size_t begin, std::size_t n
     return std::string_view::npos;
 }
 
+/// A statement with its comments: the lines of them just above it, and what follows it on its own line.
+std::pair<std::size_t, std::size_t> withComments(std::string_view text, std::string_view code, std::size_t begin,
+                                                 std::size_t end)
+{
+    const auto isComment = [&](std::size_t from, std::size_t to) {
+        const std::string_view part = trimmed(text.substr(from, to - from));
+        return trimmed(code.substr(from, to - from)).empty() &&
+               (part.starts_with("//") || (part.starts_with("/*") && part.ends_with("*/")));
+    };
+    if (const std::size_t lineEnd = std::min(text.find_first_of("\r\n", end), text.size()); isComment(end, lineEnd))
+        end = lineEnd;
+    // A comment at the very top is the file's.
+    std::size_t first = begin;
+    for (std::size_t line = text.rfind('\n', begin);
+         line != std::string_view::npos && line > 0 && trimmed(text.substr(line, first - line)).empty();) {
+        std::size_t above = text.rfind('\n', line - 1);
+        if (above != std::string_view::npos && trimmed(text.substr(above, line - above)).ends_with("*/"))
+            above = text.rfind('\n', text.rfind("/*", line));
+        if (above == std::string_view::npos)
+            return {isComment(0, line) ? begin : first, end};
+        if (!isComment(above, line))
+            break;
+        first = text.find('/', above);
+        line = above;
+    }
+    return {first, end};
+}
+
 } // namespace
 
 SourcePatch::File& SourcePatch::fileAt(const std::string& path)
@@ -105,8 +133,9 @@ void SourcePatch::moveToGlobal(const Allocation& variable)
 
 void SourcePatch::remove(const Allocation& variable)
 {
-    for (const auto& [file, begin, end] : withExterns(variable)) {
+    for (const auto& [file, start, stop] : withExterns(variable)) {
         const std::string_view text = file->text;
+        const auto [begin, end] = withComments(text, file->code, start, stop);
         const std::size_t lineStart = text.rfind('\n', begin) + 1;
         const std::size_t lineEnd = std::min(text.find('\n', end), text.size() - 1) + 1;
         const bool alone = trimmed(text.substr(lineStart, lineEnd - lineStart)).size() == end - begin;
@@ -129,6 +158,10 @@ void SourcePatch::reorder(const std::vector<const Allocation*>& variables)
     }
     std::vector<Statement> places = wanted;
     std::ranges::sort(places, {}, &Statement::begin);
+    const bool sharesLine = std::ranges::any_of(places, [](const Statement& it) {
+        const std::string_view rest = std::string_view(it.file->code).substr(it.end);
+        return !trimmed(rest.substr(0, rest.find('\n'))).empty();
+    });
     // A declaration that crosses a type's definition or an #if can come to mean something else.
     for (std::size_t index = 1; index < places.size(); ++index) {
         const File& file = *places[index].file;
@@ -141,8 +174,14 @@ void SourcePatch::reorder(const std::vector<const Allocation*>& variables)
                 "other code or a preprocessor line stands between the declarations, so they must be reordered by hand");
     }
     for (std::size_t index = 0; index < places.size(); ++index) {
-        const auto& [file, begin, end] = wanted[index];
-        file->changes[places[index].begin] = {places[index].end, file->text.substr(begin, end - begin)};
+        File& file = *wanted[index].file;
+        // A comment that ends a line would swallow a declaration that shares its new one.
+        const auto extentOf = [&](const Statement& it) {
+            return sharesLine ? std::pair(it.begin, it.end) : withComments(file.text, file.code, it.begin, it.end);
+        };
+        const auto [begin, end] = extentOf(wanted[index]);
+        const auto [from, to] = extentOf(places[index]);
+        file.changes[from] = {to, file.text.substr(begin, end - begin)};
     }
 }
 

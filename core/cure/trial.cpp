@@ -83,6 +83,9 @@ SourcePatch patchFor(const Request& request, const Snapshot& snapshot, const Fin
         if (variable == bank.allocations.end())
             throw InputError(shortName(symbol) + " is not in the bank");
         variables.push_back(&*variable);
+        if (finding.remedy == Remedy::MoveToGlobal && variable->provenance().mustStayConstant)
+            throw InputError(shortName(symbol) + " would compile as __device__, but be read wrongly: code such as "
+                                                 "inline ld.const counts on its being in constant memory");
         if (finding.remedy == Remedy::Reorder)
             continue;
         // A template's specialisations have declarations of their own.
@@ -161,6 +164,7 @@ void run(Request& request, const Snapshot& snapshot, const Finding& finding, con
     if (finding.remedy == Remedy::None)
         throw InputError("this cure takes a person to make");
     request.built = nullptr;
+    request.details = Details::None;
     if (!snapshot.toolkit || snapshot.coverage.sources + snapshot.commands.size() == 0)
         throw InputError("it needs the sources. Open the project or its .cu file");
     const auto scratch = Cache::scratchFolder();

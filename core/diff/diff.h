@@ -22,6 +22,13 @@ struct Delta {
     bool operator==(const Delta&) const = default;
 };
 
+/// A field whose size differs, in one element where it is in an array.
+struct FieldDiff {
+    /// ".grid[].weights"
+    std::string path;
+    Delta size;
+};
+
 /// The allocations of one region that share a name: a variable and its copies, all padding, all strings.
 struct ItemDiff {
     std::string name;
@@ -32,6 +39,8 @@ struct ItemDiff {
     Delta copies;
     /// The first of them in the new map, or else in the old one. Null for bytes that one side does not name.
     const Allocation* allocation = nullptr;
+    /// Where both sides have its fields: the innermost that differ, largest change first.
+    std::vector<FieldDiff> fields;
 };
 
 /// A constant bank, a kernel's shared memory, or all of a module's global memory (whose role is Unsplit).

@@ -5,6 +5,7 @@
 #include "core/model/labels.h"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 namespace cuatlas {
@@ -48,6 +49,27 @@ std::int64_t usedBy(const RegionSide& side)
     return used;
 }
 
+void addFieldDiffs(const Shape& before, const Shape& after, const std::string& path, std::vector<FieldDiff>& diffs)
+{
+    if (!before.record || !after.record)
+        return;
+    std::map<std::string, std::pair<const Field*, const Field*>> byName;
+    for (const Field& field : before.record->fields)
+        byName[fieldLabel(field)].first = field.isPadding ? nullptr : &field;
+    for (const Field& field : after.record->fields)
+        byName[fieldLabel(field)].second = field.isPadding ? nullptr : &field;
+    for (const auto& [name, both] : byName) {
+        const auto& [old, now] = both;
+        const FieldDiff diff{path + (after.count > 0 ? "[]." : ".") + name,
+                             {old != nullptr ? old->size : 0, now != nullptr ? now->size : 0}};
+        const std::size_t known = diffs.size();
+        if (diff.size.differs() && old != nullptr && now != nullptr && old->shape.count == now->shape.count)
+            addFieldDiffs(old->shape, now->shape, diff.path, diffs);
+        if (diff.size.differs() && diffs.size() == known)
+            diffs.push_back(diff);
+    }
+}
+
 /// Replaces `name` where the allocation is one of many that the compiler numbers.
 std::string keyOf(const Allocation& allocation, AllocationName& name, bool ofFunction)
 {
@@ -70,6 +92,11 @@ Change changeOf(const Delta& delta)
     if (!delta.differs())
         return Change::Same;
     return *delta.growth() > 0 ? Change::Grew : Change::Shrank;
+}
+
+Change changeOfSize(const Delta& size)
+{
+    return size.before == 0 ? Change::Came : size.after == 0 ? Change::Went : changeOf(size);
 }
 
 std::vector<ItemDiff> diffItems(const RegionSide& before, const RegionSide& after)
@@ -101,6 +128,11 @@ std::vector<ItemDiff> diffItems(const RegionSide& before, const RegionSide& afte
                                      .copies = {0, 0},
                                      .allocation = &allocation});
                 ItemDiff& item = items[entry->second];
+                if (side == &before && item.size.after != 0 && item.size.before == 0) {
+                    addFieldDiffs(allocation.provenance().shape, item.allocation->provenance().shape, "", item.fields);
+                    std::ranges::stable_sort(item.fields, std::greater(),
+                                             [](const FieldDiff& field) { return std::abs(*field.size.growth()); });
+                }
                 *(item.size.*figure) += std::int64_t(allocation.size);
                 const bool isCopy = allocation.kind == AllocationKind::Variable;
                 item.copies.*figure = isCopy ? *(item.copies.*figure) + 1 : 1;
@@ -108,7 +140,7 @@ std::vector<ItemDiff> diffItems(const RegionSide& before, const RegionSide& afte
         }
     std::erase_if(items, [](const ItemDiff& item) { return !item.size.differs(); });
     for (ItemDiff& item : items)
-        item.change = item.size.before == 0 ? Change::Came : item.size.after == 0 ? Change::Went : changeOf(item.size);
+        item.change = changeOfSize(item.size);
     std::ranges::stable_sort(items, std::greater(), [](const ItemDiff& item) { return std::abs(*item.size.growth()); });
     return items;
 }

@@ -16,4 +16,7 @@ std::vector<ItemDiff> diffItems(const RegionSide& before, const RegionSide& afte
 /// Same, Grew or Shrank.
 Change changeOf(const Delta& delta);
 
+/// Also Came and Went, for a size of 0 on one side.
+Change changeOfSize(const Delta& size);
+
 } // namespace cuatlas

@@ -64,7 +64,8 @@ private:
     Html mapHtml(const MapSpec& spec, const Tree& tree) const
     {
         throwIfStopped(m_options.stop);
-        const std::string& label = tree[Tree::root].label;
+        const std::string label =
+            tree[Tree::root].label + (spec.grouping == Grouping::Reads ? ", by kind of read" : "");
         Html body = html("<h2>{}</h2>", spec.code ? label : placeLabel(m_snapshot, spec.place) + " › " + label);
         if (tree[Tree::root].isGroup())
             body += html(R"(<div class="pair"><div>{}</div>{}</div>)", treemapHtml(tree), itemsHtml(tree, most(25)));
@@ -93,6 +94,10 @@ private:
         std::vector<MapSpec> specs;
         for (const BankChoice& bank : banksAt(m_snapshot, place))
             specs.push_back(mapOf(place, bank.role));
+        if (const Region* bank = m_survey->moduleAt(place).userBank();
+            bank != nullptr &&
+            std::ranges::any_of(bank->allocations, [](const Allocation& it) { return !it.provenance().reads.empty(); }))
+            specs.push_back(*mapNamed("reads", place));
         specs.insert(specs.end(), {mapOf(place, Role::Unsplit), mapOf(place, Role::StaticShared)});
         const std::vector<bool> inALink = wentIntoALink(m_snapshot.modules);
         for (const Gauge& gauge : m_survey->ranking)

@@ -2,6 +2,7 @@
 
 #include "core/html/html_parts.h"
 #include "core/present/diff_words.h"
+#include "core/present/field_words.h"
 
 #include <cmath>
 
@@ -112,6 +113,7 @@ private:
         const auto only = [](bool wanted, auto value) { return wanted ? std::optional<Value>(value()) : std::nullopt; };
         const std::string label = tileTitle(m_tree, {.node = id});
         const std::string kind = kindOf(node);
+        const bool hasFields = node.shape().record != nullptr;
         const bool isFunction = standsForFunction(m_tree, id);
         // The page adds a function's name to what lies inside it. Without that, like kernels share their nodes.
         const bool hasSource =
@@ -124,7 +126,13 @@ private:
             {"origin", m_pool.textUnless(kind, categoryLabel(node.category))},
             {"size", ValuePool::number(node.size)},
             {"past", only(node.pastLimit > 0, [&] { return ValuePool::number(node.pastLimit); })},
-            {"offset", only(node.allocation != nullptr, [&] { return ValuePool::number(node.allocation->offset); })},
+            {"offset", only(node.variable() != nullptr,
+                            [&] {
+                                return ValuePool::number(node.field != nullptr ? node.field->offset
+                                                                               : node.allocation->offset);
+                            })},
+            {"fieldsHeading", only(hasFields, [&] { return m_pool.text(fieldsHeading(node)); })},
+            {"fields", only(hasFields, [&] { return factsData(m_pool, fieldRowsOf(node)); })},
             {"from", only(hasSource, [&] { return m_pool.text(whenceOf(m_tree, id)); })},
             {"confirmed", ValuePool::flag(node.confirmed)},
             {"facts", factsData(m_pool, ownFactsOf(m_tree, id))},

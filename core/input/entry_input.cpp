@@ -3,13 +3,14 @@
 #include "core/base/text.h"
 #include "core/binary/cubin.h"
 #include "core/binary/elf.h"
-#include "core/input/debug_info.h"
 #include "core/layout/predict_link.h"
 #include "core/layout/readers.h"
 #include "core/ptx/declarations.h"
 #include "core/ptx/predict_module.h"
+#include "core/reads/reads.h"
 #include "core/source/compiled_code.h"
 #include "core/source/link_objects.h"
+#include "core/types/apply_types.h"
 
 #include <fmt/core.h>
 
@@ -70,7 +71,7 @@ public:
         Module& module = cubin.code.module;
         addNames(module, cubin);
         if (cubin.hasDebugInfo)
-            addDebugDeclarations(module, *kept);
+            addTypes(module, debugTypesOfCubin(*kept));
         if (keeps)
             module.cubin = kept;
         return std::move(module);
@@ -136,6 +137,7 @@ private:
             module.debug = ptx.debug;
             addDeclaredForms(module, ptx.symbols);
             addReaders(module, ptx.symbols);
+            addReads(module, {{text, &ptx}});
         }
         if (wantsNames)
             completeFromPtx(module, ptx);

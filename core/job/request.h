@@ -16,6 +16,16 @@ struct PastedText {
 struct Project;
 class WatchedCommand;
 
+/// For which sources the compiler is asked again, for fields, local arrays and the lines of reads.
+enum class Details : std::uint8_t {
+    None,
+    /// Those that are past a limit.
+    OfOverflows,
+    /// Also those with something large or costly enough for a finding.
+    OfFindings,
+    All,
+};
+
 struct Request {
     std::vector<std::string> paths;
     std::vector<PastedText> texts;
@@ -33,6 +43,7 @@ struct Request {
     /// Leave a binary's embedded PTX packed where it would add nothing to a figure or a finding, but only the names of
     /// shared variables and the readers of global ones.
     bool figuresOnly = false;
+    Details details = Details::OfFindings;
     /// May change a project's commands before they run: a trial points them at its patched copy.
     std::function<void(Project&)> alterProject;
     /// A build of the user's that has ended. What it compiled is mapped instead of `paths`.
@@ -52,6 +63,8 @@ struct Observer {
     std::function<void(const Progress&)> progress;
     /// A snapshot that is whole for `Request::firstArch` and lacks the other architectures, which are still compiling.
     std::function<void(SnapshotPtr)> firstArchReady;
+    /// The whole map, while its details are still being fetched.
+    std::function<void(SnapshotPtr)> sizesReady;
     /// A sentence that the user should read before the map is done, such as that their recipes are about to run.
     std::function<void(const std::string&)> notice;
 };

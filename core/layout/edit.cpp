@@ -57,6 +57,8 @@ void Edit::change(Allocation& target) const
         target.size = 0;
     }
     target.editProvenance().contents = 0;
+    if (target.size != 0)
+        target.editProvenance().shape = {};
 }
 
 Edit editOf(Edit::Kind kind, const Allocation& variable, Space space)

@@ -139,6 +139,7 @@ Module predictLink(const Objects& objects, const LinkOptions& options)
     Module module{.arch = objects.front()->module.arch, .basis = Basis::Predicted, .toolkit = options.toolkit};
     for (const ObjectCode* object : kept) {
         module.linkedFrom.push_back(object->module.name);
+        module.hasTypes |= object->module.hasTypes;
         if (options.toolkit == 0)
             module.toolkit = std::max(module.toolkit, object->module.toolkit);
     }
@@ -159,6 +160,7 @@ void completeFromPrediction(Module& actual, const Module& predicted)
 {
     actual.linkedFrom = predicted.linkedFrom;
     actual.linkUses = predicted.linkUses;
+    actual.hasTypes = predicted.hasTypes;
     for (Region& region : actual.regions)
         if (const Region* twin = findRegion(predicted.regions, region.role))
             completeRegion(region, *twin);
@@ -179,6 +181,10 @@ void completeFromPrediction(Module& actual, const Module& predicted)
             continue;
         kernel.usesDynamicShared = twin->second->usesDynamicShared;
         kernel.sharedSource = twin->second->sharedSource;
+        if (const Region* parameters = findRegion(twin->second->regions, Role::Parameters))
+            if (Region* own = findRegion(kernel.regions, Role::Parameters);
+                own != nullptr && own->used == parameters->used && own->reserved() == parameters->reserved())
+                own->allocations = parameters->allocations;
         kernel.spillStores = twin->second->spillStores;
         kernel.spillLoads = twin->second->spillLoads;
         Region& shared = *findRegion(kernel.regions, Role::StaticShared);

@@ -1,5 +1,6 @@
 #include "core/model/labels.h"
 
+#include "core/base/text.h"
 #include "core/model/symbols.h"
 
 #include <fmt/core.h>
@@ -104,6 +105,21 @@ std::string_view roleExplanation(Role role)
     return {};
 }
 
+std::string_view readLabel(ReadIndex index)
+{
+    switch (index) {
+    case ReadIndex::Fixed:
+        return "at a fixed index";
+    case ReadIndex::Uniform:
+        return "at an index that the warp shares";
+    case ReadIndex::PerThread:
+        return "at each thread's own index";
+    case ReadIndex::Unknown:
+        break;
+    }
+    return "at an index of unknown kind";
+}
+
 std::string_view originLabel(Origin origin)
 {
     switch (origin) {
@@ -162,8 +178,35 @@ std::vector<AllocationName> allocationNames(const Region& region, const Function
             label = namelessLabel(allocation, region.role);
         }
         names.push_back({label, label, allocation.kind == AllocationKind::Parameter ? parameter : 0});
+        if (const Provenance& declared = allocation.provenance(); !declared.declaredName.empty()) {
+            const std::string type = !declared.type.empty() || types.empty() ? declared.type : types[parameter - 1];
+            names.back().brief = declared.declaredName + (type.empty() ? "" : ": " + type);
+        }
     }
     return names;
+}
+
+std::string shortPlace(const std::string& file, int line)
+{
+    return fmt::format("{}:{}", file.substr(file.rfind('/') + 1), line);
+}
+
+std::string localsText(const Function& kernel)
+{
+    std::vector<std::string> names;
+    names.reserve(kernel.source().locals.size());
+    for (const Declaration& local : kernel.source().locals)
+        names.push_back(
+            fmt::format("{} ({} B, {})", local.name, grouped(local.size), shortPlace(local.file, local.line)));
+    return listedBriefly(std::move(names));
+}
+
+std::string callChainText(const Function& kernel)
+{
+    std::string chain;
+    for (const std::string& callee : kernel.source().deepestCalls)
+        chain += " → " + shortName(callee);
+    return chain.empty() ? chain : shortName(kernel.symbol) + chain;
 }
 
 } // namespace cuatlas

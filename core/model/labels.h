@@ -20,6 +20,8 @@ std::string regionLabel(const Region& region);
 /// One sentence on what fills such a region, and on the scope of its limit.
 std::string_view roleExplanation(Role role);
 
+/// "at a fixed index", "at each thread's own index".
+std::string_view readLabel(ReadIndex index);
 std::string_view originLabel(Origin origin);
 /// "read from compiled code", "predicted", "taken from a log".
 std::string_view basisLabel(Basis basis);
@@ -34,5 +36,13 @@ struct AllocationName {
 /// A name for each allocation of `region`, in order. `owner` gives parameters their types, and is null for a
 /// module's region.
 std::vector<AllocationName> allocationNames(const Region& region, const Function* owner);
+
+/// "tables.cu:12", without the folder.
+std::string shortPlace(const std::string& file, int line);
+
+/// "w (800 B, fit.cu:1)", for the largest few of a kernel's local variables; empty where none is known.
+std::string localsText(const Function& kernel);
+/// "fit → solve → step"; empty where the kernel's own frame is its deepest stack.
+std::string callChainText(const Function& kernel);
 
 } // namespace cuatlas

@@ -6,6 +6,17 @@
 
 namespace cuatlas {
 
+/// A variable with a name, a size and a place in the source.
+struct Declaration {
+    std::string name;
+    std::string type;
+    Bytes size = 0;
+    std::string file;
+    int line = 0;
+
+    bool operator==(const Declaration&) const = default;
+};
+
 /// What only its source or its PTX tells of a function. An empty field is not known.
 struct FunctionSource {
     std::string file;
@@ -14,6 +25,20 @@ struct FunctionSource {
     std::string recursesIn;
     /// The parameters that it copies to its stack, counted from 0.
     std::vector<std::size_t> copiedParameters;
+    /// The symbols of the functions that it calls, one within the other, on the way to its deepest stack.
+    std::vector<std::string> deepestCalls;
+    /// The local arrays and structs that lie in the frames of it and of those. Largest first.
+    std::vector<Declaration> locals;
+    /// The sizes of the constants that it reads, together.
+    Bytes constantsRead = 0;
+    /// It is defined in a header of the toolkit, the system or another library.
+    bool inLibrary = false;
+    /// For such a kernel past a limit: the user's type that it was made for, and a line of theirs that calls the
+    /// library.
+    std::optional<Declaration> usersType;
+    std::optional<Declaration> usersCall;
+
+    bool operator==(const FunctionSource&) const = default;
 };
 
 /// A kernel, or a device function that has code of its own. An empty figure is not known.
@@ -76,6 +101,8 @@ struct Module {
     bool partial = false;
     /// Known to be compiled with -G, which changes the layout.
     bool debug = false;
+    /// Its variables and parameters have their fields.
+    bool hasTypes = false;
     /// Changed by a what-if, so no compiler has seen it.
     bool whatIf = false;
     /// Found by searching the file's bytes, outside the sections that list its device code.

@@ -146,4 +146,11 @@ Region* findRegion(std::vector<Region>& regions, Role role)
     return found == regions.end() ? nullptr : &*found;
 }
 
+const ConstantRead* dearestRead(const Provenance& variable)
+{
+    const auto dearest = std::ranges::max_element(
+        variable.reads, {}, [](const ConstantRead& read) { return std::pair(read.index, read.inLoop); });
+    return dearest == variable.reads.end() ? nullptr : &*dearest;
+}
+
 } // namespace cuatlas

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/arch.h"
+#include "core/model/fields.h"
 
 #include <memory>
 #include <vector>
@@ -17,6 +18,31 @@ enum class Origin : std::uint8_t { User, MathLibrary, Curand, DeviceRuntime, Str
 /// Internal is `static`, and Weak is `inline` or a template.
 enum class Linkage : std::uint8_t { Unknown, External, Internal, Weak };
 
+/// Where the threads of a warp read a constant. From the cheapest to the dearest.
+enum class ReadIndex : std::uint8_t { Fixed, Uniform, Unknown, PerThread };
+
+/// One kernel's reads of a constant at one kind of index.
+struct ConstantRead {
+    std::string kernel;
+    ReadIndex index = ReadIndex::Unknown;
+    bool inLoop = false;
+    /// Of the first such read, in a loop if there is one. Empty where it is not known.
+    std::string file;
+    int line = 0;
+
+    bool operator==(const ConstantRead&) const = default;
+};
+
+/// A call of cudaMemcpyToSymbol in the module's own source.
+struct HostWrite {
+    std::string file;
+    int line = 0;
+    /// Its offset and size together, where those are constants that lead past the variable's end; else 0.
+    Bytes pastEnd = 0;
+
+    bool operator==(const HostWrite&) const = default;
+};
+
 /// Where an allocation comes from. An empty field is not known.
 struct Provenance {
     /// What bytes with no symbol are, in words: "spare copy of lut", "address of vprintf".
@@ -28,11 +54,22 @@ struct Provenance {
     std::string file;
     int line = 0;
     std::string type;
+    /// Where types have been fetched, what is inside it.
+    Shape shape;
+    /// A parameter's name in the source.
+    std::string declaredName;
     /// The object or library that brought it into a linked module.
     std::string object;
     /// Symbols of the kernels that read it. An empty list proves that none does.
     std::optional<std::vector<std::string>> readBy;
+    /// How they read a constant, by kernel and then by kind. Empty where that was not worked out.
+    std::vector<ConstantRead> reads;
+    std::vector<HostWrite> hostWrites;
     Linkage linkage = Linkage::Unknown;
+    /// It is declared in a header of the toolkit, the system or another library.
+    bool inLibrary = false;
+    /// Code counts on its being in constant memory, as inline `ld.const` does.
+    bool mustStayConstant = false;
     /// Host code takes its address, so a kernel may read it through a pointer though none names it.
     bool hostTakesAddress = false;
     /// Source that this compile left out names it, such as an #if branch for another architecture.
@@ -42,6 +79,9 @@ struct Provenance {
 
     bool operator==(const Provenance&) const = default;
 };
+
+/// The dearest of the variable's reads, and of those one in a loop; null where none is known.
+const ConstantRead* dearestRead(const Provenance& variable);
 
 constexpr Bytes smallestHashedTable = 256;
 

@@ -30,6 +30,8 @@ struct Symbol {
     bool callsIndirectly = false;
     std::uint32_t alignment = 0;
     Bytes size = 0;
+    /// What a function's PTX declares in local memory, which is its frame without spills.
+    Bytes localBytes = 0;
     /// As Provenance::contents.
     std::size_t contents = 0;
     /// The function in whose body a variable is declared, where that is known.

@@ -226,4 +226,16 @@ Allocation literalsOf(std::string_view function, Bytes offset, Bytes size)
     return describedAllocation(AllocationKind::Compiler, offset, size, "literals of " + shortName(function));
 }
 
+bool isScalarType(std::string_view type)
+{
+    const auto isPlain = [](std::string_view word) {
+        return isOneOf(word, {"const", "volatile", "signed", "unsigned", "bool", "__nv_bool", "char", "short", "int",
+                              "long", "float", "double", "size_t"}) ||
+               ((word.starts_with("uint") || word.starts_with("int")) && word.ends_with("_t"));
+    };
+    type = type.substr(0, type.find('['));
+    return !type.empty() &&
+           (contains(type.substr(type.rfind('>') + 1), "*") || std::ranges::all_of(split(type, " "), isPlain));
+}
+
 } // namespace cuatlas

@@ -29,4 +29,7 @@ Allocation symbolAllocation(std::string symbol, Bytes offset, Bytes size);
 /// The compiler's literals for one function, within a kernel's literal bank.
 Allocation literalsOf(std::string_view function, Bytes offset, Bytes size);
 
+/// Whether a type as the compiler spells it, or an array of it, is a pointer or a plain number.
+bool isScalarType(std::string_view type);
+
 } // namespace cuatlas

@@ -136,6 +136,17 @@ private:
         return snapshot;
     }
 
+    std::function<void(Snapshot)> earlyTo(const std::function<void(SnapshotPtr)>& observer) const
+    {
+        if (!m_aloneInRequest || !observer)
+            return {};
+        return [&](Snapshot part) {
+            Snapshot whole = m_snapshot;
+            merge(whole, std::move(part));
+            observer(finished(std::move(whole)));
+        };
+    }
+
     Snapshot mapBuild(Project project, const std::string& name, const std::vector<Arch>& builtArchs = {})
     {
         // The question must not wait for a map of the part.
@@ -145,13 +156,7 @@ private:
             linkAllUnits(project, askedLinkName);
         if (m_job.request.alterProject)
             m_job.request.alterProject(project);
-        std::function<void(Snapshot)> early;
-        if (m_aloneInRequest && m_job.observer.firstArchReady)
-            early = [&](Snapshot part) {
-                Snapshot whole = m_snapshot;
-                merge(whole, std::move(part));
-                m_job.observer.firstArchReady(finished(std::move(whole)));
-            };
+        const EarlyMaps early{earlyTo(m_job.observer.firstArchReady), earlyTo(m_job.observer.sizesReady)};
         std::vector<InputFile> built;
         for (const NamedFile& file : project.built)
             built.push_back({file.path, file.name, true});

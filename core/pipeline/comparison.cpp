@@ -91,6 +91,7 @@ std::vector<ComparisonRow> compareToolkits(Request request, std::vector<Installe
     std::vector<ComparisonRow> rows;
     for (const InstalledToolkit& toolkit : toolkits) {
         request.settings.toolkit = toolkit.folder;
+        request.details = Details::None;
         const SnapshotPtr snapshot = analyze(request, {}, stop);
         if (!snapshot)
             break;

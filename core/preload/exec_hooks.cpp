@@ -52,7 +52,7 @@ int traced(const char* program, char* const* environment, Call call)
     if (ownPath == nullptr)
         return call(environment);
     if (settings.notesFiles && settings.mode != Mode::Observe && strchr(program, '/') != nullptr && isStatic(program))
-        notePath(Record::Opaque, AT_FDCWD, program);
+        notePath(RecordKind::Opaque, AT_FDCWD, program);
 
     std::size_t count = 0;
     while (environment != nullptr && environment[count] != nullptr)

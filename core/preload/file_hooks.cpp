@@ -62,7 +62,7 @@ bool failed(const void* result)
 
 /// Makes a `call` that only reads `path`.
 template <typename Call>
-auto reading(Record kind, int folder, const char* path, Call call)
+auto reading(RecordKind kind, int folder, const char* path, Call call)
 {
     if (!settings.notesFiles || path == nullptr || *path == '\0')
         return call(path);
@@ -72,7 +72,7 @@ auto reading(Record kind, int folder, const char* path, Call call)
     errno = error;
     const auto result = call(used);
     if (failed(result) && (errno == ENOENT || errno == ENOTDIR))
-        notePath(Record::Missing, folder, path);
+        notePath(RecordKind::Missing, folder, path);
     else if (!failed(result) && settings.mode != Mode::Compile)
         notePath(kind, folder, path);
     return result;
@@ -83,13 +83,13 @@ int opening(int folder, const char* path, int flags, Call call)
 {
     if ((flags & O_ACCMODE) != O_RDONLY || (flags & O_CREAT) != 0)
         return call(path);
-    return reading((flags & O_DIRECTORY) != 0 ? Record::Listed : Record::Read, folder, path, call);
+    return reading((flags & O_DIRECTORY) != 0 ? RecordKind::Listed : RecordKind::Read, folder, path, call);
 }
 
 template <typename Call>
 auto probing(int folder, const char* path, Call call)
 {
-    return reading(settings.isBuildTool ? Record::Considered : Record::Probed, folder, path, call);
+    return reading(settings.isBuildTool ? RecordKind::Considered : RecordKind::Probed, folder, path, call);
 }
 
 mode_t permissionsIn(int flags, va_list arguments)
@@ -133,7 +133,8 @@ mode_t permissionsIn(int flags, va_list arguments)
     {                                                                                                                  \
         CUATLAS_NEXT(name, FILE* (*next)(const char*, const char*));                                                   \
         const auto call = [&](const char* used) { return next(used, how); };                                           \
-        return *how == 'r' && strchr(how, '+') == nullptr ? reading(Record::Read, AT_FDCWD, path, call) : call(path);  \
+        return *how == 'r' && strchr(how, '+') == nullptr ? reading(RecordKind::Read, AT_FDCWD, path, call)            \
+                                                          : call(path);                                                \
     }
 
 /// For those that take a path and one thing more.
@@ -195,14 +196,14 @@ CUATLAS_HOOK(int, hookStatx, "statx", int folder, const char* path, int flags, u
 CUATLAS_HOOK(DIR*, hookOpendir, "opendir", const char* path)
 {
     CUATLAS_NEXT(opendir, DIR * (*next)(const char*));
-    return reading(Record::Listed, AT_FDCWD, path, next);
+    return reading(RecordKind::Listed, AT_FDCWD, path, next);
 }
 
 CUATLAS_HOOK(FILE*, hookFreopen, "freopen", const char* path, const char* how, FILE* stream)
 {
     CUATLAS_NEXT(freopen, FILE * (*next)(const char*, const char*, FILE*));
     const auto call = [&](const char* used) { return next(used, how, stream); };
-    return *how == 'r' && strchr(how, '+') == nullptr ? reading(Record::Read, AT_FDCWD, path, call) : call(path);
+    return *how == 'r' && strchr(how, '+') == nullptr ? reading(RecordKind::Read, AT_FDCWD, path, call) : call(path);
 }
 
 // NOLINTEND(bugprone-macro-parentheses)

@@ -108,7 +108,7 @@ bool makeAbsolute(int folder, const char* path, PathBuffer& absolute)
     return true;
 }
 
-void notePath(Record kind, int folder, const char* path)
+void notePath(RecordKind kind, int folder, const char* path)
 {
     struct {
         std::uint32_t size;
@@ -125,7 +125,7 @@ void notePath(Record kind, int folder, const char* path)
     errno = error;
 }
 
-void note(Record kind, const std::vector<std::string>& fields)
+void note(RecordKind kind, const std::vector<std::string>& fields)
 {
     std::string record(sizeof(std::uint32_t), '\0');
     record += {char(kind), '\0'};

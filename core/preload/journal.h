@@ -38,9 +38,9 @@ using PathBuffer = char[PATH_MAX];
 
 /// Without "." and "..". False where it is too long.
 bool makeAbsolute(int folder, const char* path, PathBuffer& absolute);
-void notePath(Record kind, int folder, const char* path);
+void notePath(RecordKind kind, int folder, const char* path);
 
-void note(Record kind, const std::vector<std::string>& fields);
+void note(RecordKind kind, const std::vector<std::string>& fields);
 
 /// Empty where it cannot be read.
 std::string contentsOf(const std::string& path);

@@ -42,7 +42,7 @@ public:
             keepHostPass();
         else if (status == 0 && m_tool.has({"-c", "-dc", "--device-c"}) && optimisesAtLink())
             addFile(kept::object, contentsOf(output()));
-        note(Record::Tool, m_fields);
+        note(RecordKind::Tool, m_fields);
     }
 
 private:

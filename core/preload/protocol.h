@@ -35,7 +35,7 @@ enum class Mode : char {
     Compile = 'k',
 };
 
-enum class Record : char {
+enum class RecordKind : char {
     /// Then: id, directory, program, the counts of arguments and of variables, those, and each response file's
     /// absolute path and contents.
     Command = 'C',

@@ -58,7 +58,7 @@ Outputs outputsOf(const Invocation& compiler)
 /// It tells the journal that it ran, since the build may have wanted something of it.
 std::string placeholderProgram()
 {
-    return std::string("#!/bin/sh\nprintf '\\002\\000\\000\\000") + char(Record::PlaceholderRan) + "\\000' >>\"$" +
+    return std::string("#!/bin/sh\nprintf '\\002\\000\\000\\000") + char(RecordKind::PlaceholderRan) + "\\000' >>\"$" +
            folderVariable + journalFile + "\"\n";
 }
 
@@ -81,7 +81,7 @@ void replace(const std::string& path, std::string_view contents, unsigned permis
         else
             replace(file, outputs.kind == Kind::Archive ? "!<arch>\n" : "", 0666);
         if (outputs.kind == Kind::DeviceCode)
-            notePath(Record::Placeholder, AT_FDCWD, file.c_str());
+            notePath(RecordKind::Placeholder, AT_FDCWD, file.c_str());
         if (compiler.has({"-MD", "-MMD"}) && !compiler.has({"-MF"}))
             replace(withEnding(file, ".d"), "", 0666);
     }

@@ -50,9 +50,9 @@ void noteCommand(const Invocation& invocation, const std::string& id)
     fields.insert(fields.end(), variables.begin(), variables.end());
     for (const auto& [path, contents] : invocation.responseFiles) {
         fields.insert(fields.end(), {path, contents});
-        notePath(Record::Read, AT_FDCWD, path.c_str());
+        notePath(RecordKind::Read, AT_FDCWD, path.c_str());
     }
-    note(Record::Command, fields);
+    note(RecordKind::Command, fields);
 }
 
 /// Again in each process, since a recipe may choose a GPU itself. Only the tools behind "native" may see one.
@@ -82,7 +82,7 @@ void noteFailureAtExit()
     on_exit(
         [](int status, void*) {
             if (status != 0 && getpid() == own)
-                notePath(Record::Failed, AT_FDCWD, ".");
+                notePath(RecordKind::Failed, AT_FDCWD, ".");
         },
         nullptr);
 }

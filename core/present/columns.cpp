@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
+#include "core/present/field_words.h"
 
 #include <fmt/core.h>
 
@@ -66,6 +67,7 @@ constexpr Column<Module, Gauge> moduleColumns[]{
     {"Device link", nullptr, [](const Module& it) { return Text(it.relocatable ? "still to come" : ""); }},
     {"Toolkit", nullptr, [](const Module& it) { return it.toolkit != 0 ? "CUDA " + releaseText(it.toolkit) : ""; }},
     {"Compiler", nullptr, [](const Module& it) { return it.compiler; }},
+    {"Fields", nullptr, whyNoFields},
     {"Kernels", [](const Module& it, const Gauge&) { return it.partial ? unknown : grouped(it.kernels.size()); },
      [](const Module& it) { return it.kernels.empty() || it.partial ? "" : grouped(it.kernels.size()); }},
     {"Linked from", nullptr,
@@ -93,6 +95,8 @@ constexpr Column<Function> kernelColumns[]{
     {"Recurses in", nullptr,
      [](const Function& it) { return it.source().recursesIn.empty() ? "" : shortName(it.source().recursesIn); }},
     {"Own frame", nullptr, [](const Function& it) { return it.frame != it.stack ? bytesIfAny(it.frame) : ""; }},
+    {"Deepest calls", nullptr, [](const Function& it) { return callChainText(it); }},
+    {"On the stack", nullptr, [](const Function& it) { return localsText(it); }},
     {"Spill stores", nullptr, [](const Function& it) { return it.spillStores > 0U ? bytesText(*it.spillStores) : ""; }},
     {"Spill loads", nullptr, [](const Function& it) { return it.spillLoads > 0U ? bytesText(*it.spillLoads) : ""; }},
     {"Dynamic shared", nullptr,
@@ -102,6 +106,10 @@ constexpr Column<Function> kernelColumns[]{
     {"Launch bound", nullptr,
      [](const Function& it) { return it.launchBound ? counted(Bytes(*it.launchBound), "thread") : ""; }},
     {"Code", nullptr, [](const Function& it) { return bytesIfAny(it.codeBytes); }},
+    {"Constants read", nullptr,
+     [](const Function& it) {
+         return it.source().constantsRead > 0 ? "up to " + bytesText(it.source().constantsRead) : "";
+     }},
     {"Declared in", nullptr,
      [](const Function& it) {
          return it.source().file.empty() ? "" : fmt::format("{}:{}", it.source().file, it.source().line);

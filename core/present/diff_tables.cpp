@@ -18,6 +18,7 @@ struct Tables {
     std::vector<DiffRow> headroom;
     std::vector<DiffRow> regions;
     std::vector<DiffRow> variables;
+    std::vector<DiffRow> fields;
     std::vector<DiffRow> kernels;
     std::vector<DiffRow> modules;
 };
@@ -69,6 +70,15 @@ void addRegions(Tables& tables, const std::vector<RegionDiff>& regions, const Di
             row.figure = item.size;
             row.allocation = item.allocation;
             tables.variables.push_back(row);
+            for (const FieldDiff& field : item.fields) {
+                DiffRow& inner = tables.fields.emplace_back(row);
+                inner.name =
+                    (item.allocation->provenance().declaredName.empty() ? item.name
+                                                                        : item.allocation->provenance().declaredName) +
+                    field.path;
+                inner.figure = field.size;
+                inner.change = changeOfSize(field.size);
+            }
         }
     }
 }
@@ -188,6 +198,7 @@ std::vector<DiffTable> tablesOf(const Diff& diff, const DiffTableOptions& option
     for (const auto& [title, rows] : {std::pair("Headroom", &tables.headroom),
                                       {"Banks and memory", &tables.regions},
                                       {"Variables", &tables.variables},
+                                      {"Fields", &tables.fields},
                                       {"Kernels", &tables.kernels},
                                       {"Modules", &tables.modules}}) {
         if (options.joinArchs)

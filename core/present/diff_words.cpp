@@ -52,7 +52,8 @@ std::string largestChanges(const RegionDiff& region)
     std::vector<std::string> parts;
     for (std::size_t index = 0; index < std::min(region.items.size(), mostNamed); ++index)
         parts.push_back(
-            fmt::format("{} ({} B)", region.items[index].name, withSign(*region.items[index].size.growth())));
+            fmt::format("{} ({} B{}{})", region.items[index].name, withSign(*region.items[index].size.growth()),
+                        region.items[index].fields.empty() ? "" : ": ", fieldChangesText(region.items[index])));
     return "Largest changes: " + listed(parts);
 }
 
@@ -178,6 +179,15 @@ DiffSummary summaryOf(const Diff& diff)
     if (const RegionDiff* region = regionDiffOf(diff, *gauge))
         summary.responsible = largestChanges(*region);
     return summary;
+}
+
+std::string fieldChangesText(const ItemDiff& item)
+{
+    std::vector<std::string> parts;
+    parts.reserve(item.fields.size());
+    for (const FieldDiff& field : item.fields)
+        parts.push_back(fmt::format("{} {} B", field.path, withSign(*field.size.growth())));
+    return listedBriefly(std::move(parts));
 }
 
 } // namespace cuatlas

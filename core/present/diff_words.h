@@ -61,7 +61,7 @@ struct DiffRow {
 };
 
 struct DiffTable {
-    /// "Headroom", "Banks and memory", "Variables", "Kernels" or "Modules".
+    /// "Headroom", "Banks and memory", "Variables", "Fields", "Kernels" or "Modules".
     std::string title;
     std::vector<DiffRow> rows;
 };
@@ -77,5 +77,8 @@ struct DiffTableOptions {
 
 /// The tables that have rows, in the order above, each with its gravest row first.
 std::vector<DiffTable> tablesOf(const Diff& diff, const DiffTableOptions& options = {});
+
+/// ".weights +4,096 B and .count −4 B"; empty where no field is known to differ.
+std::string fieldChangesText(const ItemDiff& item);
 
 } // namespace cuatlas

@@ -5,6 +5,7 @@
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/present/diff_words.h"
+#include "core/present/field_words.h"
 #include "core/present/probe_words.h"
 
 #include <fmt/core.h>
@@ -63,6 +64,23 @@ void addAllocation(std::vector<Fact>& facts, const Node& node)
         add(facts, "Read by", whyNoReader(provenance));
     else if (allocation.kind == AllocationKind::Variable && node.owner == nullptr)
         add(facts, "Read by", "not known");
+    if (const RecordPtr& record = provenance.shape.record; record && record->kind == Record::Kind::Lambda)
+        add(facts, "Written at", fmt::format("{}:{}", record->file, record->line));
+    add(facts, "Owner", provenance.inLibrary ? "a library" : "");
+    add(facts, "Must stay", provenance.mustStayConstant ? "in constant memory, as its code counts on that" : "");
+    for (const std::string& read : readTexts(provenance))
+        add(facts, "Read", read);
+    for (const HostWrite& write : provenance.hostWrites)
+        add(facts, "Host writes it", shortPlace(write.file, write.line));
+}
+
+void addField(std::vector<Fact>& facts, const Node& node)
+{
+    const Field& field = *node.field;
+    if (node.size != field.size)
+        add(facts, "Copies", fmt::format("{}, of {} each", grouped(node.size / field.size), bytesText(field.size)));
+    add(facts, "Offset", grouped(field.offset) + " in its parent");
+    add(facts, "Type", fieldTypeText(field));
 }
 
 } // namespace
@@ -77,7 +95,9 @@ std::vector<Fact> ownFactsOf(const Tree& tree, NodeId id)
     // Where the order is ours, so is the choice of whose bytes lie past the limit.
     if (node.pastLimit > 0 && (node.region == nullptr || node.region->offsetsKnown))
         add(facts, "Past the limit", bytesText(node.pastLimit));
-    if (node.isGroup())
+    if (node.field != nullptr)
+        addField(facts, node);
+    if (node.isGroup() && node.variable() == nullptr)
         add(facts, "Holds", counted(node.children.size(), "item"));
     if (node.allocation != nullptr)
         addAllocation(facts, node);
@@ -91,7 +111,7 @@ std::vector<Fact> ownFactsOf(const Tree& tree, NodeId id)
 bool standsForFunction(const Tree& tree, NodeId id)
 {
     const Node& node = tree[id];
-    return node.allocation == nullptr && node.owner != nullptr && id != Tree::root &&
+    return node.variable() == nullptr && node.owner != nullptr && id != Tree::root &&
            tree[node.parent].owner != node.owner;
 }
 
@@ -109,6 +129,25 @@ std::vector<Fact> factsOf(const Tree& tree, NodeId id)
     return facts;
 }
 
+std::vector<std::string> readTexts(const Provenance& variable)
+{
+    std::vector<std::string> texts;
+    for (const ReadIndex index : {ReadIndex::PerThread, ReadIndex::Unknown, ReadIndex::Uniform, ReadIndex::Fixed}) {
+        const ConstantRead* first = nullptr;
+        std::vector<std::string> kernels;
+        for (const ConstantRead& read : variable.reads)
+            if (read.index == index) {
+                first = first == nullptr || (read.inLoop && !first->inLoop) ? &read : first;
+                kernels.push_back(read.kernel);
+            }
+        if (first != nullptr)
+            texts.push_back(fmt::format("{}{}, by {}{}", readLabel(index), first->inLoop ? " in a loop" : "",
+                                        kernelNames(kernels),
+                                        first->file.empty() ? "" : " (" + shortPlace(first->file, first->line) + ")"));
+    }
+    return texts;
+}
+
 std::string percentText(double share)
 {
     if (share > 0 && share < 0.001)
@@ -122,6 +161,8 @@ std::string percentText(double share)
 
 std::string kindOf(const Node& node)
 {
+    if (node.field != nullptr && !node.field->isPadding)
+        return fieldTypeText(*node.field);
     return std::string(node.category == Category::LibraryTable && node.allocation != nullptr
                            ? originLabel(node.allocation->origin)
                            : categoryLabel(node.category));
@@ -129,6 +170,8 @@ std::string kindOf(const Node& node)
 
 std::string offsetOf(const Node& node)
 {
+    if (node.field != nullptr)
+        return grouped(node.field->offset);
     if (node.allocation == nullptr)
         return {};
     return node.region->offsetsKnown ? grouped(node.allocation->offset) : "not known";
@@ -139,7 +182,7 @@ std::string whenceOf(const Tree& tree, NodeId id)
     const Node& node = tree[id];
     if (node.module != nullptr)
         return moduleLabel(*node.module);
-    if (const std::string source = sourceOf(*node.allocation); !source.empty())
+    if (const std::string source = sourceOf(*node.variable()); !source.empty())
         return source.substr(source.rfind('/') + 1);
     return tree[Tree::root].region == nullptr ? tree[tree.pathTo(id)[1]].label : std::string();
 }
@@ -157,6 +200,9 @@ std::vector<Fact> withProbeFacts(std::vector<Fact> facts, const Snapshot& snapsh
     if (deviceFor(snapshot, place.module) == nullptr)
         return facts;
     if (place.kernel) {
+        if (const std::optional<Bytes> cache = constantCacheSize(snapshot, place.module);
+            cache && snapshot.modules[place.module].kernels[*place.kernel].source().constantsRead > 0)
+            facts.push_back({"Constant cache", cacheSizesText(*deviceFor(snapshot, place.module)->cache)});
         if (const std::optional<Bytes> reserved = stackAsDeviceMemory(snapshot, place))
             facts.push_back({"Stack reserves",
                              *reserved == 0 ? "no more device memory" : bytesText(*reserved) + " of device memory"});
@@ -187,6 +233,8 @@ std::vector<Fact> factsOf(const DiffTree& map, NodeId id)
         facts.push_back({"Copies", fmt::format("{} before, {} after", *copies.before, *copies.after)});
     if (const Allocation* allocation = mark.item->allocation; allocation && !allocation->provenance().file.empty())
         facts.push_back({"Declared in", sourceOf(*allocation)});
+    if (!mark.item->fields.empty())
+        facts.push_back({"Fields", fieldChangesText(*mark.item)});
     facts.push_back({"In", mark.region->label});
     if (mark.function != nullptr)
         facts.push_back({"Function", mark.function->name});

@@ -17,6 +17,9 @@ bool standsForFunction(const Tree& tree, NodeId id);
 std::vector<Fact> withProbeFacts(std::vector<Fact> facts, const Snapshot& snapshot, const Place& place);
 std::vector<Fact> factsOf(const DiffTree& map, NodeId id);
 
+/// For each kind of index, the dearest first: "at a fixed index, by blur (blur.cu:12)".
+std::vector<std::string> readTexts(const Provenance& variable);
+
 /// "37.5%", and never "0.0%" or "100.0%" for what is neither.
 std::string percentText(double share);
 

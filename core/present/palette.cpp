@@ -39,6 +39,16 @@ Rgb Palette::colorOf(Category category) const
     switch (category) {
     case Category::ConstantVariable:
         return isDark ? 0x2c6cb8 : 0x2f74c6;
+    case Category::ReadPerThread:
+        return 0xe8833a;
+    case Category::ReadUniform:
+        return isDark ? 0x2c6cb8 : 0x2f74c6;
+    case Category::ReadFixed:
+        return 0x86cdf0;
+    case Category::ReadUnknown:
+        return 0xdc96bd;
+    case Category::NotRead:
+        return isDark ? 0x566175 : 0xa9b3c2;
     case Category::GlobalVariable:
         return isDark ? 0x13786a : 0x12826f;
     case Category::ManagedVariable:

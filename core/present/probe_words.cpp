@@ -260,4 +260,14 @@ std::string timingText(const Timing& timing)
     return fmt::format("{:.1f} cycles ({:.1f} to {:.1f})", timing.cycles, timing.low, timing.high);
 }
 
+std::string cacheSizesText(const CacheShape& cache)
+{
+    std::vector<std::string> levels;
+    levels.reserve(cache.levels.size());
+    for (const CacheLevel& level : cache.levels)
+        levels.push_back(fmt::format("{} at level {}", level.holdsAll ? "the whole bank" : bytesOrNot(level.size),
+                                     levels.size() + 1));
+    return listed(levels);
+}
+
 } // namespace cuatlas

@@ -50,4 +50,7 @@ std::vector<ModuleWord> moduleWords(const Snapshot& snapshot);
 /// How many modules are confirmed, and which were left out for their architecture.
 std::string confirmationSummary(const Snapshot& snapshot);
 
+/// "2,048 bytes at level 1 and the whole bank at level 2".
+std::string cacheSizesText(const CacheShape& cache);
+
 } // namespace cuatlas

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <memory_resource>
 #include <unordered_map>
+#include <utility>
 
 namespace cuatlas {
 namespace {
@@ -40,6 +41,45 @@ std::string typeIn(const std::vector<std::string_view>& pieces, std::string_view
             type += piece.starts_with("_Z") ? demangled(piece) : std::string(piece);
     }
     return std::string(trimmed(type));
+}
+
+/// The front end gives each parameter of a definition as "TYPE name", or "TYPE __val_param(name)".
+std::string declaredNameIn(const std::vector<std::string_view>& pieces)
+{
+    std::string_view name;
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        if (identifierCharacters.find(pieces[index].front()) == npos || pieces[index].starts_with("__restrict"))
+            continue;
+        name = pieces[index];
+        // A pointer to a function or an array has its name in the middle.
+        if (index + 1 < pieces.size() && pieces[index + 1].starts_with(')'))
+            break;
+    }
+    return std::string(name.starts_with("__T") ? "" : name);
+}
+
+/// `text` starts after the bracket that opens the kernel's parameters.
+void nameParameters(Function& kernel, std::string_view text)
+{
+    std::vector<std::string> names;
+    std::string parameter;
+    for (int depth = 1; depth > 0 && !text.empty(); text.remove_prefix(1)) {
+        if (text.starts_with("\n#"))
+            text.remove_prefix(std::min(text.find('\n', 1), text.size()) - 1);
+        else if (depth == 1 && (text[0] == ',' || text[0] == ')'))
+            names.push_back(declaredNameIn(piecesOf(std::exchange(parameter, {}))));
+        else
+            parameter += text[0];
+        depth += int(text.starts_with('(')) - int(text.starts_with(')'));
+    }
+    Region* bank = findRegion(kernel.regions, Role::Parameters);
+    if (bank == nullptr || !text.starts_with('{') ||
+        std::ranges::count(bank->allocations, AllocationKind::Parameter, &Allocation::kind) != std::ssize(names))
+        return;
+    auto name = names.begin();
+    for (Allocation& allocation : bank->allocations)
+        if (allocation.kind == AllocationKind::Parameter)
+            allocation.editProvenance().declaredName = *name++;
 }
 
 } // namespace
@@ -93,6 +133,7 @@ void addDeclarations(Module& module, std::string_view frontEndOutput, const std:
                     continue;
                 function->second->editSource().file = pathOf(place);
                 function->second->editSource().line = lineNumber;
+                nameParameters(*function->second, frontEndOutput.substr(piece.end() + 1 - frontEndOutput.begin()));
             }
         }
         const std::size_t start = line.find(definition);

@@ -220,6 +220,7 @@ private:
 
     void parseFunction(bool isKernel, Binding binding)
     {
+        const std::size_t begin = m_tokens.position();
         // Attributes and the return value stand ahead of the name.
         std::string_view token = m_tokens.require();
         for (; token == "(" || token.starts_with('.'); token = m_tokens.require())
@@ -243,6 +244,7 @@ private:
         if (token == ";")
             return;
         m_ptx.symbols[kernel.symbol].kind = isKernel ? Kind::Kernel : Kind::Function;
+        m_ptx.definitions.push_back({kernel.symbol, begin});
         parseBody(kernel.symbol);
         if (isKernel)
             m_ptx.kernels.push_back(std::move(kernel));
@@ -265,6 +267,9 @@ private:
                 parseVariables(token, Binding::Local, false, function);
             } else if (token == ".callprototype" || token == ".calltargets") {
                 m_ptx.symbols[function].callsIndirectly = true;
+            } else if (token == ".local") {
+                const Bytes size = parseDimensions(parseType().width);
+                m_ptx.symbols[function].localBytes = std::min(m_ptx.symbols[function].localBytes + size, largestSize);
             } else if (token == ".loc") {
                 m_tokens.skipLine();
             }

@@ -22,6 +22,12 @@ struct PtxArray {
     std::size_t end = 0;
 };
 
+/// Where a function stands in the text, from its `.entry` or `.func` on.
+struct PtxDefinition {
+    SymbolIndex symbol = 0;
+    std::size_t begin = 0;
+};
+
 /// The declarations of a PTX file, and which names each function uses.
 struct Ptx {
     std::optional<Arch> target;
@@ -32,6 +38,7 @@ struct Ptx {
     SymbolGraph symbols;
     std::vector<PtxKernel> kernels;
     std::vector<PtxArray> arrays;
+    std::vector<PtxDefinition> definitions;
 };
 
 bool isPtx(std::string_view text);

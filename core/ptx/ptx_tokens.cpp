@@ -1,12 +1,15 @@
 #include "core/ptx/ptx_tokens.h"
 
 #include "core/base/input_error.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstring>
+#include <filesystem>
 
 namespace cuatlas {
 namespace {
@@ -32,6 +35,20 @@ constexpr std::array<std::uint8_t, 256> kindsAfter = [] {
         table[c] = wordCharacters[c] ? Mark : Word | Mark;
     return table;
 }();
+
+/// Bytes outside ASCII are written as three octal digits after a backslash.
+std::string unescaped(std::string_view text)
+{
+    std::string bytes;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        unsigned char byte = text[at];
+        if (byte == '\\' && at + 3 < text.size() &&
+            std::from_chars(&text[at + 1], &text[at + 3] + 1, byte, 8).ec == std::errc())
+            at += 3;
+        bytes += char(byte);
+    }
+    return bytes;
+}
 
 std::uint16_t pairAt(const char* text)
 {
@@ -149,6 +166,23 @@ void PtxTokens::fail(std::string_view cause) const
 {
     const auto line = std::count(m_text.begin(), m_text.begin() + std::ptrdiff_t(m_position), '\n') + 1;
     throw InputError(fmt::format("truncated or damaged PTX: {} (line {})", cause, line));
+}
+
+std::map<int, std::string> sourceFilesOf(std::string_view ptx)
+{
+    std::map<int, std::string> files;
+    for (std::size_t at = ptx.find("\t.file"); at != std::string_view::npos; at = ptx.find("\t.file", at + 1)) {
+        PtxTokens tokens(ptx.substr(at));
+        const auto number = tokens.accept(".file") ? parseNumber(tokens.next()) : std::nullopt;
+        std::filesystem::path path;
+        // clang gives the folder apart.
+        for (std::string_view part = tokens.next(); number && part.size() > 1 && part.starts_with('"');
+             part = tokens.next())
+            path /= unescaped(part.substr(1, part.size() - 2));
+        if (!path.empty())
+            files[int(*number)] = path.lexically_normal();
+    }
+    return files;
 }
 
 } // namespace cuatlas

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -50,5 +52,8 @@ private:
     std::string_view m_text;
     std::size_t m_position = 0;
 };
+
+/// What the `.file` lines of a PTX text name, by their numbers.
+std::map<int, std::string> sourceFilesOf(std::string_view ptx);
 
 } // namespace cuatlas

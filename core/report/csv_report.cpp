@@ -3,8 +3,11 @@
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
+#include "core/present/field_words.h"
 #include "core/report/text_table.h"
 #include "core/saved/json_names.h"
+
+#include <fmt/core.h>
 
 #include <ostream>
 
@@ -30,6 +33,19 @@ std::string word(Enum value)
     return nlohmann::json(value).get<std::string>() + ',';
 }
 
+/// In one cell, so that the rows still add up to their region.
+std::string fieldsCell(const Shape& shape)
+{
+    // A spreadsheet's cell holds 32,767 characters.
+    constexpr std::size_t longest = 30'000;
+    std::string text;
+    forEachField(shape, [&](const Field& field, const std::string& path, Bytes offset) {
+        if (text.size() < longest)
+            text += fmt::format("{}{} at {}: {} B", text.empty() ? "" : "; ", path, offset, field.size);
+    });
+    return text.size() < longest ? text : text + "; …";
+}
+
 void writeRegion(std::ostream& out, const std::string& place, const Region& region, const Function* owner)
 {
     const std::string start = place + word(region.space) + number(region.bank) + word(region.role) +
@@ -38,10 +54,13 @@ void writeRegion(std::ostream& out, const std::string& place, const Region& regi
     for (std::size_t index = 0; index < names.size(); ++index) {
         const Allocation& allocation = region.allocations[index];
         const Provenance& provenance = allocation.provenance();
+        const ConstantRead* read = dearestRead(provenance);
         out << start << word(allocation.kind) << cell(names[index].whole) << cell(allocation.symbol)
             << (region.offsetsKnown ? std::to_string(allocation.offset) : "") << ',' << allocation.size << ','
             << (allocation.kind == AllocationKind::Unknown ? "," : word(allocation.origin)) << cell(provenance.object)
-            << cell(provenance.file) << (provenance.line > 0 ? std::to_string(provenance.line) : "") << "\r\n";
+            << cell(provenance.file) << (provenance.line > 0 ? std::to_string(provenance.line) : "") << ','
+            << cell(provenance.declaredName) << cell(provenance.type) << (read != nullptr ? word(read->index) : ",")
+            << csvText(fieldsCell(provenance.shape)) << "\r\n";
     }
 }
 
@@ -62,7 +81,7 @@ std::string csvText(std::string_view value)
 void writeCsvReport(std::ostream& out, const Snapshot& snapshot)
 {
     out << "module,arch,basis,relocatable,found_by_scan,function,space,bank,role,limit,certainty,"
-           "kind,name,symbol,offset,size,origin,object,file,line\r\n";
+           "kind,name,symbol,offset,size,origin,object,file,line,declared_name,type,read_index,fields\r\n";
     for (const Module& module : snapshot.modules) {
         const std::string start = cell(module.name) + cell(module.arch ? module.arch->name() : "") +
                                   word(module.basis) + cell(module.relocatable ? "true" : "false") +

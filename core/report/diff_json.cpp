@@ -28,6 +28,13 @@ void writeItem(JsonWriter& json, const ItemDiff& item)
     writeFigures(json, item.size);
     if (item.copies.before > 1 || item.copies.after > 1)
         writeDelta(json, "copies", item.copies);
+    if (!item.fields.empty())
+        json.key("fields").array(item.fields, [&](const FieldDiff& field) {
+            json.object([&] {
+                json.member("path", field.path);
+                writeFigures(json, field.size);
+            });
+        });
     if (item.allocation == nullptr)
         return;
     json.member("kind", item.allocation->kind);

@@ -7,6 +7,7 @@
 #include "core/model/labels.h"
 #include "core/model/probe_rules.h"
 #include "core/model/symbols.h"
+#include "core/present/field_words.h"
 #include "core/present/headline.h"
 #include "core/present/overview.h"
 #include "core/report/probe_report.h"
@@ -41,6 +42,10 @@ std::string remarksOn(const Allocation& allocation, const Region& region)
         add(provenance.hostTakesAddress     ? "host code takes its address"
             : provenance.namedInSkippedCode ? "named only outside this build's kernels"
                                             : "no kernel reads it");
+    if (const ConstantRead* read = dearestRead(provenance); read != nullptr && read->index != ReadIndex::Unknown)
+        add("read " + std::string(readLabel(read->index)));
+    if (provenance.inLibrary)
+        add("a library's");
     if (region.offsetsKnown && region.limit && allocation.end() > *region.limit)
         add("past the limit");
     return remarks.empty() ? remarks : remarks + ")";
@@ -150,6 +155,8 @@ private:
             const Allocation& allocation = region.allocations[order[row]];
             table.add({grouped(allocation.size), region.offsetsKnown ? grouped(allocation.offset) : "?",
                        names[order[row]].brief + remarksOn(allocation, region)});
+            if (m_all || 10 * allocation.size >= region.used)
+                addFields(table, allocation.provenance().shape, allocation.size, "  ");
         }
         table.write(m_out);
         writeRest(order.size());
@@ -159,6 +166,33 @@ private:
             shares.push_back(fmt::format("{} {}", share.object, grouped(share.size)));
         if (shares.size() > 1)
             line("  By object: " + listed(shares));
+    }
+
+    /// Unless all are listed, the largest few, and inside only those that hold much.
+    void addFields(TextTable& table, const Shape& shape, Bytes size, const std::string& indent) const
+    {
+        constexpr std::size_t mostShown = 6;
+        if (!shape.record || (!m_all && (shape.elementSize(size) <= 16 || indent.size() > 6)))
+            return;
+        std::vector<const Field*> fields;
+        for (const Field& field : shape.record->fields)
+            fields.push_back(&field);
+        if (!m_all)
+            std::ranges::stable_sort(fields, std::greater(), &Field::size);
+        if (shape.count > 0 || shape.record->kind == Record::Kind::Union)
+            table.add({"", "",
+                       indent + (shape.count > 0 ? "in each of " + counted(shape.count, "element") + ":" : "one of:")});
+        for (std::size_t index = 0; index < fields.size(); ++index) {
+            const Field& field = *fields[index];
+            if (!m_all && index == mostShown) {
+                table.add({"", "", fmt::format("{}and {} more", indent, grouped(fields.size() - index))});
+                break;
+            }
+            table.add({grouped(field.size), "+" + grouped(field.offset),
+                       indent + fieldLabel(field) + (field.isPadding ? "" : ": " + fieldTypeText(field))});
+            if (m_all || 2 * field.size > shape.elementSize(size))
+                addFields(table, field.shape, field.size, indent + "  ");
+        }
     }
 
     void writeModules(const std::vector<Gauge>& ranking)

@@ -68,4 +68,12 @@ NLOHMANN_JSON_SERIALIZE_ENUM(DriverFigure, {{DriverFigure::Presence, "presence"}
                                             {DriverFigure::Registers, "registers"},
                                             {DriverFigure::Threads, "most threads in a block"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(ReadIndex, {{ReadIndex::Unknown, "unknown"},
+                                         {ReadIndex::Fixed, "fixed"},
+                                         {ReadIndex::Uniform, "uniform"},
+                                         {ReadIndex::PerThread, "per_thread"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Record::Kind, {{Record::Kind::Struct, "struct"},
+                                            {Record::Kind::Union, "union"},
+                                            {Record::Kind::Lambda, "lambda"}})
+
 } // namespace cuatlas

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
+#include "core/saved/json_details.h"
 #include "core/saved/json_fields.h"
 #include "core/saved/json_migration.h"
 #include "core/saved/json_names.h"
@@ -41,6 +42,7 @@ Allocation allocationFrom(const Fields& fields)
                           .namedInSkippedCode = fields.get<bool>("named_in_skipped_code"),
                           .contents = parseNumber(fields.get<std::string>("contents")).value_or(0)};
     recoverFromDescription(provenance);
+    readDetails(fields, allocation.size, provenance);
     if (fields.find("read_by") != nullptr)
         provenance.readBy = fields.list<std::string>("read_by");
     if (provenance != Provenance())
@@ -127,7 +129,8 @@ Function functionFrom(const Fields& fields, const std::string& symbol)
                           .line = fields.get<int>("line"),
                           .recursesIn = fields.get<std::string>("recurses_in"),
                           .copiedParameters = fields.list<std::size_t>("copied_parameters")};
-    if (!source.file.empty() || source.line != 0 || !source.recursesIn.empty() || !source.copiedParameters.empty())
+    readDetails(fields, source);
+    if (source != FunctionSource())
         function.editSource() = std::move(source);
     return function;
 }
@@ -170,6 +173,7 @@ Module moduleFrom(const Fields& fields)
                module.relocatable = fields.get<bool>("relocatable");
                module.partial = fields.get<bool>("partial");
                module.debug = fields.get<bool>("debug");
+               module.hasTypes = fields.get<bool>("has_types");
                module.whatIf = fields.get<bool>("what_if");
                module.compiler = fields.get<std::string>("compiler");
                module.foundByScan = fields.get<bool>("found_by_scan");

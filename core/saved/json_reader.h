@@ -10,7 +10,7 @@
 namespace cuatlas {
 
 constexpr Bytes largestReport = Bytes(4) << 30;
-constexpr std::size_t deepestReportNesting = 32;
+constexpr std::size_t deepestReportNesting = 128;
 /// In one module, or in what follows the modules. A variable takes about ten.
 constexpr std::size_t mostReportValues = 20'000'000;
 

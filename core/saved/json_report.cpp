@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
+#include "core/saved/json_details.h"
 #include "core/saved/json_names.h"
 #include "core/saved/json_probe.h"
 #include "core/saved/json_writer.h"
@@ -35,6 +36,7 @@ void writeAllocation(JsonWriter& json, const Allocation& allocation, const Alloc
     json.ifSet("linkage", provenance.linkage);
     json.ifSet("host_takes_address", provenance.hostTakesAddress);
     json.ifSet("named_in_skipped_code", provenance.namedInSkippedCode);
+    writeDetails(json, provenance);
     if (provenance.contents != 0)
         json.member("contents", fmt::format("{:#018x}", provenance.contents));
 }
@@ -74,6 +76,7 @@ void writeFunction(JsonWriter& json, const Function& function)
     json.ifSet("line", source.line);
     json.ifSet("recurses_in", source.recursesIn);
     json.ifSet("copied_parameters", source.copiedParameters);
+    writeDetails(json, source);
     json.key("regions").array(function.regions, [&](const Region& region) { writeRegion(json, region, &function); });
 }
 
@@ -103,6 +106,7 @@ void writeModule(JsonWriter& json, const Module& module)
     json.member("partial", module.partial);
     json.ifSet("what_if", module.whatIf);
     json.ifSet("debug", module.debug);
+    json.ifSet("has_types", module.hasTypes);
     json.ifSet("found_by_scan", module.foundByScan);
     json.textOrNull("toolkit", module.toolkit == 0 ? "" : releaseText(module.toolkit));
     if (!module.compiler.empty())
@@ -138,6 +142,7 @@ void writeFinding(JsonWriter& json, const Snapshot& snapshot, const Finding& fin
     json.member("severity", finding.severity);
     json.member("message", finding.message);
     json.textOrNull("cure", finding.cure);
+    json.ifSet("other_cures", finding.otherCures);
     json.member("frees", finding.freed);
     json.member("module", module.name);
     json.textOrNull("arch", module.arch ? module.arch->name() : "");

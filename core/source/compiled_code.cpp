@@ -1,14 +1,21 @@
 #include "core/source/compiled_code.h"
 
+#include "core/base/input_error.h"
 #include "core/base/text.h"
 #include "core/binary/cubin.h"
 #include "core/compiler/clang_steps.h"
 #include "core/layout/readers.h"
 #include "core/log/log.h"
+#include "core/model/folded_arguments.h"
+#include "core/model/symbols.h"
 #include "core/ptx/declarations.h"
+#include "core/ptx/deepest_calls.h"
 #include "core/ptx/parameter_copies.h"
 #include "core/ptx/predict_module.h"
+#include "core/reads/reads.h"
+#include "core/source/libraries.h"
 #include "core/source/tool_figures.h"
+#include "core/types/apply_types.h"
 
 #include <algorithm>
 
@@ -57,6 +64,9 @@ CompiledCode mapStep(const StepContext& context, const CudaCommand& command, Arc
         // The front end refuses too many parameters before it writes any PTX, so its words are all there is.
         if (step.file(made::ptx).empty()) {
             placeRefusedKernels(logged.front(), command.realDirectory());
+            markLibraries(logged.front(), command);
+            logged.front().basis = Basis::Predicted;
+            logged.front().toolkit = context.toolkit.version;
             logged.front().notes.emplace_back("nvcc stopped before it laid out anything else in this file.");
             return {ObjectCode{.module = std::move(logged.front())}, std::move(step)};
         }
@@ -74,11 +84,17 @@ CompiledCode mapStep(const StepContext& context, const CudaCommand& command, Arc
         completeFromPtx(module, ptx);
     applyToolOutput(module, output);
     addDeclarations(module, step.file(made::declarations), command.realDirectory());
+    markLibraries(module, command);
     module.debug = mode.debug;
     addParameterCopies(module, step.file(made::ptx));
     addDeclaredForms(module, ptx.symbols);
-    if (!module.relocatable)
+    addDeepestCalls(module, ptx.symbols);
+    if (!module.relocatable) {
         addReaders(module, ptx.symbols);
+        addReads(module, {{step.file(made::ptx), &ptx}});
+    }
+    if (ptx.debug)
+        addTypesOfPtx(module, ptx, step.file(made::ptx));
     return {std::move(code), std::move(step)};
 }
 
@@ -131,14 +147,32 @@ CompiledCode mapPtx(const StepContext* context, CudaCommand command, const std::
         Module& module = compiled.code.emplace(predictModule(ptx, mode)).module;
         module.debug = mode.debug;
         addDeclaredForms(module, ptx.symbols);
-        if (!module.relocatable)
+        if (!module.relocatable) {
             addReaders(module, ptx.symbols);
+            addReads(module, {{text, &ptx}});
+        }
+        if (ptx.debug)
+            addTypesOfPtx(module, ptx, text);
         module.notes.push_back(
             "Laid out from the PTX alone, so registers, stack and the compiler's banks are not known. " +
             (context != nullptr ? "ptxas said: " + firstErrorIn(compiled.step.commands.back().output) : whyNoPtxas));
     }
     compiled.code->module.basis = Basis::Predicted;
     return compiled;
+}
+
+void addTypesOfPtx(Module& module, const Ptx& real, std::string_view debugPtx)
+try {
+    const DebugTypes types = debugTypesOfPtx(debugPtx);
+    addTypes(module, types);
+    if (std::ranges::any_of(real.symbols, &Symbol::localBytes))
+        addLocals(module, real, parsePtx(debugPtx), types);
+    for (Function& kernel : module.kernels)
+        if (const auto own = types.structs.find(usersNameIn(after(demangled(kernel.symbol), "<")));
+            own != types.structs.end() && kernel.source().inLibrary)
+            kernel.editSource().usersType = own->second;
+} catch (const InputError& error) {
+    module.notes.push_back(std::string("Its fields are not known: ") + error.what() + ".");
 }
 
 std::string firstErrorIn(std::string_view output)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compiler/nvcc_steps.h"
-#include "core/layout/variable_order.h"
+#include "core/ptx/ptx.h"
 
 namespace cuatlas {
 
@@ -12,9 +12,11 @@ struct CompiledCode {
     StepResult step;
     /// For a link with -dlto, the real object.
     std::string ltoObject;
+    /// The same PTX with lines, where that was fetched.
+    std::string ptxWithLines;
 
     /// Whether it can go into a device link, real or predicted.
-    bool linkable() const { return code && code->module.basis != Basis::Log; }
+    bool linkable() const { return code && !code->module.partial; }
 };
 
 /// Both throw InputError. The module has no name yet. `kept` is what the user's own build has made of it already.
@@ -25,6 +27,9 @@ constexpr const char* ptxasNeedsToolkit = "With a CUDA Toolkit, ptxas would add 
 /// with `whyNoPtxas`.
 CompiledCode mapPtx(const StepContext* context, CudaCommand command, const std::string& text, std::optional<Arch> arch,
                     const char* whyNoPtxas = ptxasNeedsToolkit);
+
+/// Fields and local arrays, from PTX of the same source that has debug records. `real` is the module's own.
+void addTypesOfPtx(Module& module, const Ptx& real, std::string_view debugPtx);
 
 /// The first line of a tool's output that reports an error.
 std::string firstErrorIn(std::string_view output);

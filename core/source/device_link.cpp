@@ -8,6 +8,7 @@
 #include "core/layout/link_graph.h"
 #include "core/layout/predict_link.h"
 #include "core/model/symbols.h"
+#include "core/source/details.h"
 #include "core/source/link_objects.h"
 #include "core/source/tool_figures.h"
 
@@ -43,6 +44,7 @@ public:
 
     void addCompiled(const CompiledCode& compiled)
     {
+        m_compiled.push_back(&compiled);
         m_objects.push_back(&*compiled.code);
         if (!compiled.ltoObject.empty()) {
             m_files.push_back({.contents = compiled.ltoObject});
@@ -118,6 +120,7 @@ public:
         if (m_group.command.linkTimeOptimised && module.basis == Basis::Predicted)
             markAsOptimisedLater(module);
         noteDroppedKernels(module);
+        addReadsOf(module, m_compiled);
         module.name = m_group.name;
         m_part.modules.push_back(std::move(module));
         return std::move(m_part);
@@ -198,6 +201,7 @@ private:
     const std::optional<Toolkit>& m_toolkit;
     bool m_hasSilentObject;
     std::vector<const ObjectCode*> m_objects;
+    std::vector<const CompiledCode*> m_compiled;
     std::list<std::vector<ObjectCode>> m_read;
     std::vector<LinkFile> m_files;
     std::set<fs::path> m_seen;

@@ -4,6 +4,7 @@
 #include "core/compiler/cache.h"
 #include "core/layout/edit.h"
 #include "core/source/source_text.h"
+#include "core/system/shell_words.h"
 #include "core/system/text_file.h"
 
 #include <algorithm>
@@ -68,10 +69,34 @@ void markUsesIn(std::string_view code, const std::string& file, const UnreadByNa
     }
 }
 
+/// The compiler works these out, so the PTX does not show them.
+void markSpaceTests(Snapshot& snapshot)
+{
+    std::string statements;
+    for (const std::string& source : sourcesOf(snapshot)) {
+        const std::string text = contentsIfAny(source);
+        for (const char* test : {"__cvta_generic_to_constant", "__isConstant"}) {
+            const std::string code =
+                contains(text, test) && !isSystemPath(source) ? codeOf(text) + macroBodiesOf(text) : "";
+            for (std::size_t at = findWord(code, test); at != std::string::npos; at = findWord(code, test, at + 1))
+                statements += code.substr(at, code.find_first_of(";{", at) - at) + ";";
+        }
+    }
+    for (Module& module : snapshot.modules)
+        if (Region* bank = findRegion(module.regions, Role::User); bank != nullptr && !statements.empty())
+            for (Allocation& variable : bank->allocations)
+                if (!variable.symbol.empty() && findWord(statements, identifierOf(variable)) != std::string::npos)
+                    variable.editProvenance().mustStayConstant = true;
+}
+
 } // namespace
 
 void markHiddenUses(Snapshot& snapshot, const std::vector<std::string>& inputs)
 {
+    if (std::ranges::any_of(snapshot.modules, [](const Module& module) {
+            return module.userBank() != nullptr && module.userBank()->used > 0;
+        }))
+        markSpaceTests(snapshot);
     const UnreadByName unread = unreadVariables(snapshot);
     if (unread.empty())
         return;

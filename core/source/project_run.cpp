@@ -7,6 +7,7 @@
 #include "core/build/watched_command.h"
 #include "core/source/build_plan.h"
 #include "core/source/compile_failure.h"
+#include "core/source/details.h"
 #include "core/source/device_link.h"
 #include "core/source/hidden_uses.h"
 #include "core/system/text_file.h"
@@ -100,6 +101,37 @@ public:
             due.size(), [&](std::size_t index) { return stepName(*due[index]); },
             [&](std::size_t index) { run(*due[index]); });
         attachLinkInputs();
+    }
+
+    /// Asks the compiler again where the map so far calls for it, after `meanwhile`. Returns whether it did.
+    bool addDetails(const Snapshot& map, const std::function<void()>& meanwhile)
+    {
+        std::map<std::pair<std::string_view, std::optional<Arch>>, const Module*> links;
+        for (const Module& module : map.modules)
+            for (const std::string& object : module.linkedFrom)
+                links[{object, module.arch}] = &module;
+        std::vector<std::pair<Task*, WantedDetails>> due;
+        for (Task& task : m_tasks) {
+            if (!task.result.code || m_project.units[task.unit].path.ends_with(".ptx"))
+                continue;
+            const Module& module = task.result.code->module;
+            if (const WantedDetails wanted =
+                    detailsWanted(m_job.request.details, module, links[{module.name, module.arch}]);
+                wanted.any())
+                due.emplace_back(&task, wanted);
+        }
+        if (due.empty() || m_job.stop.stop_requested())
+            return false;
+        meanwhile();
+        m_job.inParallel(
+            due.size(),
+            [&](std::size_t index) { return "Looking inside " + m_project.units[due[index].first->unit].name; },
+            [&](std::size_t index) {
+                const auto& [task, wanted] = due[index];
+                fetchDetails({m_plan.toolkits[task->unit], m_job.cache, m_job.stop},
+                             m_project.units[task->unit].command, *task->target, wanted, task->result);
+            });
+        return true;
     }
 
     Snapshot snapshot(std::optional<Arch> only, const std::vector<Arch>& builtArchs)
@@ -311,7 +343,7 @@ void nameSourcesNotBuilt(Snapshot& snapshot, const Project& project)
 } // namespace
 
 Snapshot mapProject(Job& job, Project project, const Snapshot& built, std::vector<Arch> builtArchs,
-                    const std::function<void(Snapshot)>& early)
+                    const EarlyMaps& early)
 {
     std::ranges::copy(architecturesOf(built), std::back_inserter(builtArchs));
 
@@ -333,14 +365,19 @@ Snapshot mapProject(Job& job, Project project, const Snapshot& built, std::vecto
 
     ProjectRun run(job, plan);
     const std::optional<Arch> first = job.request.firstArch;
-    if (early && first && plan.architectures.size() > 1 && plan.architectures.contains(*first)) {
+    if (early.firstArch && first && plan.architectures.size() > 1 && plan.architectures.contains(*first)) {
         run.compile(first);
         Snapshot snapshot = withProjectFacts(run.snapshot(first, builtArchs));
         if (!job.stop.stop_requested())
-            early(std::move(snapshot));
+            early.firstArch(std::move(snapshot));
     }
     run.compile(std::nullopt);
-    return withProjectFacts(run.snapshot(std::nullopt, builtArchs));
+    Snapshot sizes = run.snapshot(std::nullopt, builtArchs);
+    const bool hasMore = run.addDetails(sizes, [&] {
+        if (early.sizes)
+            early.sizes(withProjectFacts(sizes));
+    });
+    return withProjectFacts(hasMore ? run.snapshot(std::nullopt, builtArchs) : std::move(sizes));
 }
 
 } // namespace cuatlas

@@ -5,10 +5,15 @@
 
 namespace cuatlas {
 
+/// As those of `Observer`. Either may be empty.
+struct EarlyMaps {
+    std::function<void(Snapshot)> firstArch;
+    std::function<void(Snapshot)> sizes;
+};
+
 /// Compiles a project's device code and links what its build links. `built` is the map of `Project::built`.
-/// `builtArchs` are the architectures of the objects in a link that has no unit of its own. `early`, if set, gets the
-/// map of `Request::firstArch` ahead of the rest.
+/// `builtArchs` are the architectures of the objects in a link that has no unit of its own.
 Snapshot mapProject(Job& job, Project project, const Snapshot& built, std::vector<Arch> builtArchs,
-                    const std::function<void(Snapshot)>& early);
+                    const EarlyMaps& early);
 
 } // namespace cuatlas

@@ -186,11 +186,13 @@ std::string tileLabel(const Tree& tree, const Tile& tile)
 std::string tileTitle(const Tree& tree, const Tile& tile)
 {
     const Node& node = tree[tile.node];
-    const bool isKernel = tile.shape != Tile::Shape::Fold && node.isGroup() && node.parent == Tree::root &&
-                          node.owner != nullptr && tree[Tree::root].owner == nullptr;
+    const bool isKernel = tile.shape != Tile::Shape::Fold && node.isGroup() && node.allocation == nullptr &&
+                          node.parent == Tree::root && node.owner != nullptr && tree[Tree::root].owner == nullptr;
     const bool dynamic = isKernel && node.region != nullptr && node.region->space == Space::Shared &&
                          node.owner->usesDynamicShared == true;
-    return tileLabel(tree, tile) + (dynamic ? " + dynamic" : "");
+    const Shape shape = node.shape();
+    const bool showsElement = tile.shape != Tile::Shape::Fold && shape.record && shape.count > 0;
+    return tileLabel(tree, tile) + (showsElement ? " × " + grouped(shape.count) : dynamic ? " + dynamic" : "");
 }
 
 } // namespace cuatlas

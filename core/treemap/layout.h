@@ -65,7 +65,8 @@ const Tile* tileOf(const Tree& tree, const std::vector<Tile>& tiles, NodeId id);
 
 /// The node's label, or "12 more".
 std::string tileLabel(const Tree& tree, const Tile& tile);
-/// What is written on the tile: its label, and "+ dynamic" for a kernel that takes more shared memory at launch.
+/// What is written on the tile: its label, the count of an array of structs, and "+ dynamic" for a kernel that takes
+/// more shared memory at launch.
 std::string tileTitle(const Tree& tree, const Tile& tile);
 
 } // namespace cuatlas

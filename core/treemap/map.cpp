@@ -3,6 +3,7 @@
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/treemap/code_map.h"
+#include "core/treemap/field_nodes.h"
 #include "core/treemap/probe_marks.h"
 
 #include <fmt/core.h>
@@ -159,18 +160,20 @@ private:
             const bool qualified = allocation.provenance().description.empty() && !allocation.symbol.empty() &&
                                    names[i].brief.find("::") != std::string::npos;
             const Bytes firstPast = std::max(allocation.offset, region.limit.value_or(allocation.end()));
-            const Category category = categoryOf(allocation, region);
+            const Category category = (grouping == Grouping::Reads ? readCategoryOf : categoryOf)(allocation, region);
             m_tree.categories.insert(category);
-            m_tree.add(parent, {.key = unique(keyPrefix + names[i].whole),
-                                .label = qualified ? nameParts(allocation.symbol).back() : names[i].brief,
-                                .name = std::move(names[i].brief),
-                                .wholeName = std::move(names[i].whole),
-                                .category = category,
-                                .size = allocation.size,
-                                .pastLimit = allocation.end() - std::min(firstPast, allocation.end()),
-                                .region = &region,
-                                .allocation = &allocation,
-                                .owner = owned.owner});
+            const NodeId added =
+                m_tree.add(parent, {.key = unique(keyPrefix + names[i].whole),
+                                    .label = qualified ? nameParts(allocation.symbol).back() : names[i].brief,
+                                    .name = std::move(names[i].brief),
+                                    .wholeName = std::move(names[i].whole),
+                                    .category = category,
+                                    .size = allocation.size,
+                                    .pastLimit = allocation.end() - std::min(firstPast, allocation.end()),
+                                    .region = &region,
+                                    .allocation = &allocation,
+                                    .owner = owned.owner});
+            addFieldNodes(m_tree, added);
         }
     }
 
@@ -217,6 +220,8 @@ std::string_view groupingLabel(Grouping grouping)
         return "Template";
     case Grouping::Origin:
         return "Origin";
+    case Grouping::Reads:
+        return "Kind of read";
     }
     return {};
 }

@@ -15,6 +15,8 @@ enum class Grouping : std::uint8_t {
     Namespace,
     Template,
     Origin,
+    /// No groups, and each constant has the colour of how it is read.
+    Reads,
 };
 
 std::string_view groupingLabel(Grouping grouping);

@@ -15,6 +15,7 @@ struct NamedMap {
     std::optional<Role> role;
     std::string_view bankLabel;
     bool code = false;
+    Grouping grouping = Grouping::Automatic;
 };
 
 constexpr std::array namedMaps{NamedMap{"constant", Space::Constant, Role::User, "__constant__"},
@@ -22,6 +23,7 @@ constexpr std::array namedMaps{NamedMap{"constant", Space::Constant, Role::User,
                                NamedMap{"literals", Space::Constant, Role::Literals, "Literals"},
                                NamedMap{"addresses", Space::Constant, Role::Addresses, "Addresses"},
                                NamedMap{"other", Space::Constant, Role::Other, "Other"},
+                               NamedMap{.name = "reads", .role = Role::User, .grouping = Grouping::Reads},
                                NamedMap{"banks"},
                                NamedMap{"global", Space::Global},
                                NamedMap{"shared", Space::Shared, Role::StaticShared},
@@ -113,7 +115,8 @@ std::optional<MapSpec> mapNamed(std::string_view name, const Place& place)
 {
     for (const NamedMap& map : namedMaps)
         if (map.name == name)
-            return MapSpec{.place = place, .space = map.space, .role = map.role, .code = map.code};
+            return MapSpec{
+                .place = place, .space = map.space, .role = map.role, .grouping = map.grouping, .code = map.code};
     return std::nullopt;
 }
 

@@ -32,11 +32,34 @@ Category categoryOf(const Allocation& allocation, const Region& region)
     return allocation.managed ? Category::ManagedVariable : Category::GlobalVariable;
 }
 
+Category readCategoryOf(const Allocation& allocation, const Region& region)
+{
+    const Provenance& provenance = allocation.provenance();
+    if (allocation.kind != AllocationKind::Variable || region.role != Role::User)
+        return categoryOf(allocation, region);
+    const ConstantRead* read = dearestRead(provenance);
+    if (read == nullptr)
+        return provenance.readBy && provenance.readBy->empty() ? Category::NotRead : Category::ReadUnknown;
+    constexpr Category byIndex[]{Category::ReadFixed, Category::ReadUniform, Category::ReadUnknown,
+                                 Category::ReadPerThread};
+    return byIndex[int(read->index)];
+}
+
 std::string_view categoryLabel(Category category)
 {
     switch (category) {
     case Category::ConstantVariable:
         return "__constant__";
+    case Category::ReadPerThread:
+        return "read at each thread's index";
+    case Category::ReadUniform:
+        return "read at a shared index";
+    case Category::ReadFixed:
+        return "read at a fixed index";
+    case Category::ReadUnknown:
+        return "reads not known";
+    case Category::NotRead:
+        return "not read";
     case Category::GlobalVariable:
         return "__device__";
     case Category::ManagedVariable:
@@ -82,9 +105,10 @@ void Tree::sumAndSort()
     for (auto id = NodeId(nodes.size()); id-- > 0;) {
         Node& node = nodes[id];
         std::ranges::stable_sort(node.children, std::greater(), rank);
-        if (node.isGroup())
+        if (node.isGroup() && node.variable() == nullptr)
             node.category = nodes[node.children.front()].category;
-        if (id != root) {
+        // A variable has its size already.
+        if (id != root && node.field == nullptr) {
             nodes[node.parent].size += node.size;
             nodes[node.parent].pastLimit += node.pastLimit;
         }

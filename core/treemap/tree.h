@@ -9,6 +9,11 @@ namespace cuatlas {
 /// What a tile's colour and pattern stand for, in the order of the legend.
 enum class Category : std::uint8_t {
     ConstantVariable,
+    ReadPerThread,
+    ReadUniform,
+    ReadFixed,
+    ReadUnknown,
+    NotRead,
     GlobalVariable,
     ManagedVariable,
     SharedVariable,
@@ -25,12 +30,14 @@ enum class Category : std::uint8_t {
 };
 
 Category categoryOf(const Allocation& allocation, const Region& region);
+/// Of a constant, by the dearest way in which it is read.
+Category readCategoryOf(const Allocation& allocation, const Region& region);
 std::string_view categoryLabel(Category category);
 
 using NodeId = std::uint32_t;
 
-/// An allocation, free space, a function's code, or a group of them. The pointers lead into the snapshot, which must
-/// outlive the node.
+/// An allocation, a field, free space, a function's code, or a group of them. The pointers lead into the snapshot,
+/// which must outlive the node.
 struct Node {
     /// Unique in its tree. It is made of names, so a reload keeps it, and for an allocation so does regrouping.
     std::string key;
@@ -48,6 +55,9 @@ struct Node {
     /// Null for a group of several regions.
     const Region* region = nullptr;
     const Allocation* allocation = nullptr;
+    /// For a field, to any depth, the variable or parameter that it is a part of.
+    const Allocation* holder = nullptr;
+    const Field* field = nullptr;
     const Function* owner = nullptr;
     /// Only for a function's code, since that map spans modules.
     const Module* module = nullptr;
@@ -56,6 +66,11 @@ struct Node {
     std::vector<NodeId> children;
 
     bool isGroup() const { return !children.empty(); }
+    const Allocation* variable() const { return allocation != nullptr ? allocation : holder; }
+    Shape shape() const
+    {
+        return field != nullptr ? field->shape : allocation != nullptr ? allocation->provenance().shape : Shape();
+    }
     /// What a table has a row for.
     bool isItem() const { return allocation != nullptr || module != nullptr; }
 };

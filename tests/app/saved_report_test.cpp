@@ -184,7 +184,7 @@ TEST_CASE("a newer or a damaged report is refused with its name and the cause")
         {"/modules/0", "7", "a module is not an object"},
         {"/modules", "[]", "has no modules"},
         {"/probe/limits", "{}", "its probe lacks a member"},
-        {"/notes", std::string(40, '[') + std::string(40, ']'), "nested more than 32 deep"},
+        {"/notes", std::string(140, '[') + std::string(140, ']'), "nested more than 128 deep"},
     }));
     const TempFolder folder;
     Json report = Json::parse(contentsOf(fixture("reports/format-1-probe.json")));

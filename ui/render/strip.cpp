@@ -67,8 +67,8 @@ void Strip::paint(QPainter& painter, const QRectF& rect, const Theme& theme, std
         paintOverflow(painter, {QPointF(x, bar.center().y() + 2), bar.bottomRight()});
         painter.fillRect(QRectF(x - 2, rect.top(), 2, markHeight + stripHeight + 3), theme.text);
     }
-    if (selected && (*m_tree)[*selected].region == m_region && (*m_tree)[*selected].allocation != nullptr) {
-        const Allocation& allocation = *(*m_tree)[*selected].allocation;
+    if (selected && (*m_tree)[*selected].region == m_region && (*m_tree)[*selected].variable() != nullptr) {
+        const Allocation& allocation = *(*m_tree)[*selected].variable();
         painter.setPen(QPen(theme.text, 2));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(QRectF(QPointF(xOf(bar, allocation.offset), bar.top() - 1),

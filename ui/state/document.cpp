@@ -96,7 +96,7 @@ void Document::cancel()
     if (!m_busy)
         return;
     m_job.cancel();
-    m_stale |= !m_opening || m_reloadOwed;
+    m_stale |= (!m_opening && !m_hasSizes) || m_reloadOwed;
     m_opening.reset();
     m_reloadOwed = false;
     finish();
@@ -143,6 +143,8 @@ void Document::analyze(Request request)
     m_progress = {.step = "Reading " + titleOf(request)};
     m_started = Watcher::Clock::now();
     request.keepCubins |= m_keepCubins;
+    request.details = request.details == Details::OfFindings ? Details::All : request.details;
+    m_hasSizes = false;
     const auto work = [this, request = std::move(request), probe = m_probe,
                        device = m_probeDevice](const std::stop_token& stop) {
         Observer observer;
@@ -157,6 +159,12 @@ void Document::analyze(Request request)
                 receive(survey);
             });
         };
+        observer.sizesReady = [&](SnapshotPtr snapshot) {
+            m_job.post(stop, [this, survey = surveyOf(withProbe(std::move(snapshot), probe, device))] {
+                receive(survey);
+                m_hasSizes = true;
+            });
+        };
         try {
             SnapshotPtr snapshot = withProbe(m_pipeline.analyze(request, observer, stop), probe, device);
             return snapshot ? surveyOf(std::move(snapshot)) : nullptr;
@@ -166,7 +174,7 @@ void Document::analyze(Request request)
         }
     };
     m_job.start(work, [this](const SurveyPtr& survey) {
-        receive(survey);
+        m_hasSizes ? receiveDetails(survey) : receive(survey);
         finish();
         if (m_latest == survey->snapshot && m_latest->choices.wantsBuild)
             emit buildWanted();
@@ -203,6 +211,19 @@ void Document::receive(const SurveyPtr& survey)
             m_history.record(survey->snapshot);
         emit surveyChanged(fresh);
     }
+    emit resultChanged();
+}
+
+void Document::receiveDetails(const SurveyPtr& survey)
+{
+    if (m_stale || !m_survey || m_latest != m_survey->snapshot)
+        return;
+    m_latest = survey->snapshot;
+    m_survey = survey;
+    m_history.replaceLast(survey->snapshot);
+    if (!m_whatIf.empty())
+        return setWhatIf(m_whatIf);
+    emit surveyChanged(false);
     emit resultChanged();
 }
 

@@ -95,6 +95,8 @@ private:
 
     void analyze(Request request);
     void receive(const SurveyPtr& survey);
+    /// The map on screen again, with its fields.
+    void receiveDetails(const SurveyPtr& survey);
     void adoptOpening();
     const Snapshot* shownSnapshot() const;
     void finish();
@@ -117,6 +119,8 @@ private:
     History m_history;
     bool m_stale = false;
     bool m_busy = false;
+    /// The running job has given its map, and is fetching the details.
+    bool m_hasSizes = false;
     bool m_reloadOwed = false;
     Progress m_progress;
 

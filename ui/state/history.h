@@ -19,6 +19,8 @@ public:
 
     void record(SnapshotPtr snapshot);
 
+    /// By a map with the same sizes.
+    void replaceLast(SnapshotPtr snapshot) { m_last = std::move(snapshot); }
     int edits() const { return std::max(m_records - 1, 0); }
     std::deque<Point> pointsOf(const Module& module) const;
     /// What the last edit did to the gauge's region: "+4,096 B: lut". Empty where it did nothing.

@@ -201,13 +201,20 @@ void View::present(const MapPtr& map)
     const std::optional<NodeId> selected = std::exchange(m_selected, std::nullopt);
     if (map && before && mapName(before->spec) == mapName(map->spec)) {
         const Tree& tree = map->tree;
-        if (selected)
-            m_selected = tree.find(before->tree[*selected].key);
+        // A new map gets its fields a moment after its sizes, so what was looked at in those is sought again then.
+        m_selectedKey = selected ? before->tree[*selected].key : m_selectedKey;
+        m_zoomKey = zoom.group != Tree::root ? before->tree[zoom.group].key : m_zoomKey;
+        if (!m_selectedKey.empty())
+            m_selected = tree.find(m_selectedKey);
         const bool sameModule =
             before->survey->moduleAt(before->spec.place).name == map->survey->moduleAt(map->spec.place).name;
-        if (const auto group = tree.find(before->tree[zoom.group].key); group && sameModule && tree[*group].isGroup())
+        if (const auto group = tree.find(m_zoomKey); group && sameModule && tree[*group].isGroup())
             m_zoom = {*group, zoom.skipped + 1 < tree[*group].children.size() ? zoom.skipped : 0};
     }
+    if (m_selected || !m_document.isBusy())
+        m_selectedKey.clear();
+    if (m_zoom != Zoom() || !m_document.isBusy())
+        m_zoomKey.clear();
     if (const std::string symbol = std::exchange(m_symbolToSelect, {}); map && !symbol.empty()) {
         m_zoom = {};
         for (NodeId id = 0; id < map->tree.nodes.size(); ++id)

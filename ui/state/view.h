@@ -90,6 +90,9 @@ private:
     std::map<std::optional<Role>, bool> m_showFree;
     std::string m_search;
     std::string m_symbolToSelect;
+    /// What the user was looking at, while a map that is still to come may have it.
+    std::string m_selectedKey;
+    std::string m_zoomKey;
     std::string m_reader;
 
     MapPtr m_map;

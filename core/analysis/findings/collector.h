@@ -31,7 +31,7 @@ std::string someNames(const std::vector<std::string>& symbols);
 /// Each looks at a module, a kernel, or the whole snapshot.
 using Finder = void(const Snapshot& snapshot, const Place& place, Candidates& found);
 Finder findOverflows, findOverflowsToCome, findBankWaste, findTableCopies, findUndeclaredBytes, findKernelCosts,
-    findKernelCopies;
+    findKernelCopies, findScatteredReads, findFieldPadding, findCopiesAcrossModules, findWritesPastEnd;
 
 enum class Scope : std::uint8_t { Module, Kernel, Snapshot };
 
@@ -43,12 +43,16 @@ struct ListedFinder {
 };
 
 inline constexpr ListedFinder finders[]{
-    {findOverflows, Scope::Module, true},   {findTableCopies, Scope::Module},     {findBankWaste, Scope::Module},
-    {findUndeclaredBytes, Scope::Module},   {findOverflows, Scope::Kernel, true}, {findKernelCosts, Scope::Kernel},
-    {findOverflowsToCome, Scope::Snapshot}, {findKernelCopies, Scope::Snapshot},
+    {findOverflows, Scope::Module, true}, {findTableCopies, Scope::Module},
+    {findBankWaste, Scope::Module},       {findUndeclaredBytes, Scope::Module},
+    {findScatteredReads, Scope::Module},  {findFieldPadding, Scope::Module},
+    {findWritesPastEnd, Scope::Module},   {findOverflows, Scope::Kernel, true},
+    {findKernelCosts, Scope::Kernel},     {findOverflowsToCome, Scope::Snapshot},
+    {findKernelCopies, Scope::Snapshot},  {findCopiesAcrossModules, Scope::Snapshot},
 };
 
-/// Gives an overflow of the __constant__ bank its cause and its best cure.
+// These give an overflow its cause and its best cure. `region` is null where its size is not known.
 void explainBankOverflow(const Snapshot& snapshot, Finding& finding);
+void explainParameterOverflow(const Module& module, const Function& kernel, const Region* region, Finding& finding);
 
 } // namespace cuatlas

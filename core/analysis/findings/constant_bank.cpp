@@ -1,4 +1,5 @@
 #include "core/analysis/findings/collector.h"
+#include "core/analysis/findings/moves.h"
 #include "core/analysis/findings/table_copies.h"
 #include "core/analysis/verdict.h"
 #include "core/base/text.h"
@@ -18,7 +19,8 @@ namespace {
 bool isUnread(const Allocation* variable)
 {
     const Provenance& known = variable->provenance();
-    return known.readBy && known.readBy->empty() && !known.hostTakesAddress && !known.namedInSkippedCode;
+    return known.readBy && known.readBy->empty() && !known.hostTakesAddress && !known.namedInSkippedCode &&
+           !known.inLibrary;
 }
 
 bool isInstance(const Declared* variable)
@@ -73,6 +75,10 @@ public:
     {
         setRemedy(Remedy::MoveToGlobal, Edit::Kind::MoveToGlobal, variables, finding);
         finding.cure = fmt::format("Make {} __device__ instead of __constant__.", someNames(finding.symbols));
+        const Declared* worst = std::ranges::max(variables, {}, [](const Declared* it) { return moveEffectOf(*it); });
+        const Declared* told = moveEffectOf(*worst) > MoveEffect::Unknown ? worst : variables.front();
+        if (const std::string effect = moveEffectText(*told); !effect.empty())
+            finding.cure += " " + effect;
         if (std::ranges::any_of(variables, isInstance))
             finding.cure += " That moves every instance of a template.";
     }
@@ -105,6 +111,74 @@ public:
             m_bank.used - spare <= constantBankLimit && m_bank.certainty == Certainty::Exact &&
             bankAfter(m_snapshot, m_index, {}).certainty == Certainty::Exact)
             finding.freed = spare;
+    }
+
+    /// Those that can move, largest first.
+    std::vector<const Declared*> movable() const
+    {
+        std::vector<const Declared*> found;
+        for (const Declared& declared : m_declared)
+            if (canMove(declared))
+                found.push_back(&declared);
+        return found;
+    }
+
+    /// What makes the bank fit at the least cost in speed: from those that gain by a move, and only then from the
+    /// others.
+    std::vector<const Declared*> bestToMove(const std::vector<const Declared*>& choice) const
+    {
+        std::map<MoveEffect, std::vector<const Declared*>> byEffect;
+        for (const Declared* table : choice)
+            byEffect[moveEffectOf(*table)].push_back(table);
+        std::vector<const Declared*> allowed;
+        for (const auto& [effect, tables] : byEffect) {
+            allowed.insert(allowed.end(), tables.begin(), tables.end());
+            std::ranges::stable_sort(allowed, std::greater(), &Declared::size);
+            std::vector<const Declared*> taken = fewestToTake(allowed);
+            if (taken.empty())
+                continue;
+            // A table that a loop scatters over is worth moving for its own sake.
+            for (const Declared* table : allowed)
+                if (moveEffectOf(*table) == MoveEffect::ScatteredInLoop && std::ranges::count(taken, table) == 0 &&
+                    taken.size() < 8)
+                    taken.push_back(table);
+            std::ranges::stable_sort(taken, {}, [](const Declared* it) { return moveEffectOf(*it); });
+            return taken;
+        }
+        return {};
+    }
+
+    /// Another table, and the field that fills a struct.
+    void addOtherCures(const std::vector<const Declared*>& first, Finding& finding) const
+    {
+        const Bytes excess = m_bank.used - *m_bank.limit;
+        for (const Declared* table : first)
+            if (const FieldPath main = mainFieldOf(table->first().provenance().shape);
+                first.size() == 1 && main.field != nullptr && main.total >= excess && main.total < table->size &&
+                2 * main.total > table->size)
+                finding.otherCures.push_back(
+                    fmt::format("Split out {}{} ({}) as a __device__ variable, and keep the rest in constant memory.",
+                                shortName(table->first().symbol), main.path, bytesText(main.total)));
+        std::vector<const Declared*> rest = movable();
+        std::erase_if(rest, [&](const Declared* table) { return !first.empty() && table == first.front(); });
+        const std::vector<const Declared*> second = bestToMove(rest);
+        if (!first.empty() && !second.empty() && moveEffectOf(*second.front()) != MoveEffect::Unknown) {
+            Finding other;
+            cureByMoving(second, other);
+            finding.otherCures.push_back(other.cure);
+        }
+    }
+
+    /// Whose the largest table is that is not the user's to move.
+    std::string whatStays() const
+    {
+        const auto stays = std::ranges::find_if_not(m_declared, canMove);
+        if (stays == m_declared.end() || 16 * stays->size < m_bank.used)
+            return {};
+        const Provenance& known = stays->first().provenance();
+        return fmt::format(" {} ({} B) {}.", shortName(stays->first().symbol), grouped(stays->size),
+                           known.inLibrary ? "belongs to a library, in " + shortPlace(known.file, known.line)
+                                           : "must stay, since its code counts on constant memory");
     }
 
     /// As few of `choice` as make the bank fit, and of those the smallest. Empty where a few dozen do not.
@@ -206,8 +280,11 @@ void explainBankOverflow(const Snapshot& snapshot, Finding& finding)
     std::vector<const Declared*> all;
     for (const Declared& declared : bank.declared())
         all.push_back(&declared);
-    const auto copied = std::ranges::find_if(all, [&](auto* one) { return one->size - one->first().size >= excess; });
-    const std::vector<const Declared*> toMove = bank.fewestToTake(all);
+    const auto copied = std::ranges::find_if(all, [&](auto* one) {
+        return one->size - one->first().size >= excess && !one->first().provenance().inLibrary;
+    });
+    const std::vector<const Declared*> toMove = bank.bestToMove(bank.movable());
+    finding.message += bank.whatStays();
 
     if (const auto unread = bank.fewestToTake(bank.unread()); !unread.empty()) {
         bank.cureByDeleting(unread, finding);
@@ -223,6 +300,7 @@ void explainBankOverflow(const Snapshot& snapshot, Finding& finding)
             finding.message += " With separable compilation, all linked files share one bank.";
         if (!toMove.empty())
             bank.cureByMoving(toMove, finding);
+        bank.addOtherCures(toMove, finding);
         if (toMove.size() == 1 && finding.file.empty() && !toMove.front()->first().provenance().object.empty())
             finding.message += fmt::format(" {} comes from {}.", someNames(finding.symbols),
                                            toMove.front()->first().provenance().object);
@@ -256,8 +334,12 @@ void findBankWaste(const Snapshot& snapshot, const Place& place, Candidates& fou
                                                 "more byte fails the build.",
                                                 where)
                                   : fmt::format("The __constant__ bank of {} is nearly full: {}.", where, gauge.text());
-            if (!bank->declared().empty())
-                bank->cureByMoving({&bank->declared().front()}, finding);
+            std::vector<const Declared*> choice = bank->movable();
+            const Bytes largest = choice.empty() ? 0 : choice.front()->size;
+            std::erase_if(choice, [&](const Declared* table) { return 8 * table->size < largest; });
+            if (!choice.empty())
+                bank->cureByMoving({std::ranges::min(choice, {}, [](const Declared* it) { return moveEffectOf(*it); })},
+                                   finding);
         });
     for (const Declared* variable : bank->unread())
         add("unread-constant", variable->size, demangled(variable->first().symbol), [=](Finding& finding) {

@@ -176,7 +176,11 @@ std::string someNames(const std::vector<std::string>& symbols)
 
 std::string cureText(const Finding& finding)
 {
-    return finding.cure + (finding.freed ? fmt::format(" Predicted to free {}.", bytesText(*finding.freed)) : "");
+    std::string text =
+        finding.cure + (finding.freed ? fmt::format(" Predicted to free {}.", bytesText(*finding.freed)) : "");
+    for (std::size_t index = 0; index < finding.otherCures.size(); ++index)
+        text += fmt::format(" Or ({}): {}", index + 2, finding.otherCures[index]);
+    return text;
 }
 
 std::string_view severityLabel(Severity severity)

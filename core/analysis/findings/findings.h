@@ -19,6 +19,8 @@ struct Finding {
     std::string message;
     /// One or two sentences; may be empty.
     std::string cure;
+    /// Where there is a real choice, the next best first.
+    std::vector<std::string> otherCures;
     Place place;
     /// The region to show it in.
     Role role = Role::User;
@@ -35,7 +37,7 @@ struct Finding {
     std::size_t count = 1;
 };
 
-/// The cure, and what it is predicted to free.
+/// The cure, what it is predicted to free, and the other cures.
 std::string cureText(const Finding& finding);
 
 /// The gravest first, and then the costliest. Many of one kind are folded into the costliest of them.

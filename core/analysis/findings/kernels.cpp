@@ -57,6 +57,16 @@ std::vector<std::size_t> copiesIn(const Region* bank, const Function& kernel)
     return indices;
 }
 
+/// Its local variables and deepest calls, as sentences that each start with a space.
+std::string stackContentsText(const Function& kernel)
+{
+    const std::string locals = localsText(kernel);
+    const std::string chain = callChainText(kernel);
+    return (locals.empty() ? ""
+                           : " It holds " + locals + (kernel.spillStores > 0U ? ", besides spilled registers." : ".")) +
+           (chain.empty() ? "" : " It is deepest in " + chain + ".");
+}
+
 constexpr std::string_view parameterCure = "Neither write to the parameter nor assign it to a local variable. Where "
                                            "its address is taken, declare it const __grid_constant__.";
 
@@ -82,6 +92,8 @@ public:
                         Remedy::None, recursiveFunction(module, kernel)};
                 });
         const Bytes stack = m_kernel.stack.value_or(m_kernel.frame.value_or(0));
+        if (stack >= defaultStack / 4 && stack <= defaultStack && m_sm != nullptr && !m_module.relocatable)
+            addSmallStack(stack);
         // With a probe, the device's own figure is a finding.
         if (stack <= defaultStack || stackAsDeviceMemory(m_snapshot, m_place).value_or(0) > 0)
             return;
@@ -92,7 +104,7 @@ public:
         for (const std::size_t index : copiesIn(bank, m_kernel))
             copied += bank->allocations[index].size;
         const char* const atLeast = m_kernel.stack ? "" : "at least ";
-        add("large-stack", severity, Role::Stack, perSm, [=, sm = m_sm](const std::string& who) {
+        add("large-stack", severity, Role::Stack, perSm, [=, sm = m_sm, &kernel = m_kernel](const std::string& who) {
             std::string text = fmt::format("{} needs {}{} of stack. The driver reserves that for every thread that the "
                                            "GPU can hold, however few are launched",
                                            who, atLeast, bytesText(stack));
@@ -102,8 +114,28 @@ public:
                 text += fmt::format(", or {:.1f} GiB on {}", double(perSm) * sm->exampleSms / (1 << 30), sm->example);
             if (2 * copied > stack)
                 return Words{text + ". Most of it is a copy of its parameters.", std::string(parameterCure)};
-            return Words{text + ".", "Move large local arrays to a scratch buffer that is sized for the real launch."};
+            return Words{text + "." + stackContentsText(kernel),
+                         "Move large local arrays to a scratch buffer that is sized for the real launch."};
         });
+    }
+
+    void addSmallStack(Bytes stack)
+    {
+        const Bytes perSm = stack * Bytes(m_sm->threads);
+        add("small-stack", Severity::Note, Role::Stack, perSm,
+            [=, sm = m_sm, &kernel = m_kernel](const std::string& who) {
+                const Bytes total = perSm * Bytes(sm->exampleSms);
+                const std::string cost = total == 0
+                                             ? bytesText(perSm) + " for each SM"
+                                             : fmt::format("{}, or {:.0f} MiB, for the {} resident threads of {}",
+                                                           bytesText(total), double(total) / (1 << 20),
+                                                           grouped(Bytes(sm->threads * sm->exampleSms)), sm->example);
+                return Words{
+                    fmt::format("{} needs {} of stack: {}.{}", who, bytesText(stack), cost, stackContentsText(kernel)),
+                    fmt::format("That lies within the {} a thread that the driver reserves anyway, so shrinking it "
+                                "saves memory only with a lower cudaLimitStackSize.",
+                                bytesText(defaultStack))};
+            });
     }
 
     void findSpills()

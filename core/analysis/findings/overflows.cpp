@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace cuatlas {
 namespace {
@@ -83,25 +82,6 @@ void explainShared(const Region* region, Finding& finding)
         finding.freed = total;
 }
 
-void explainParameters(const Function& kernel, const Region* region, Finding& finding)
-{
-    finding.cure = "Pass the large parameter by pointer instead of by value.";
-    std::vector<std::string> byValue = parameterTypes(kernel.symbol);
-    const auto parameters =
-        region ? largestFirst(*region, AllocationKind::Parameter) : std::vector<const Allocation*>();
-    if (!parameters.empty()) {
-        const auto index = std::size_t(parameters.front() - region->allocations.data());
-        finding.message += fmt::format(" The largest is {}, of {}.", allocationNames(*region, &kernel)[index].brief,
-                                       bytesText(parameters.front()->size));
-    }
-    static const std::set<std::string> scalars{"bool",  "char",   "short",     "int",          "long",
-                                               "float", "double", "long long", "unsigned int", "unsigned long"};
-    std::erase_if(byValue, [](const std::string& type) { return type.ends_with('*') || scalars.contains(type); });
-    if (byValue.size() == 1)
-        finding.cure = fmt::format("{0} is passed by value. Keep it in device memory and pass a const {0}* instead.",
-                                   byValue.front());
-}
-
 void explainLiterals(const Region* region, Finding& finding)
 {
     finding.cure = "These bytes are the compiler's, so moving __constant__ variables does not help. "
@@ -115,6 +95,31 @@ void explainLiterals(const Region* region, Finding& finding)
             parts.push_back(fmt::format("{} ({} B)", literals->provenance().description, grouped(literals->size)));
     if (!parts.empty())
         finding.message += fmt::format(" They count over all that the kernel can call: {}.", listed(parts));
+}
+
+/// The user cannot edit a library's kernel, only what they call it with.
+void leadToUsersCode(const Function& kernel, Finding& finding)
+{
+    const FunctionSource& source = kernel.source();
+    if (!source.inLibrary || finding.role == Role::Literals)
+        return;
+    finding.message += " The kernel is a library's";
+    if (const std::optional<Declaration>& type = source.usersType)
+        finding.message += fmt::format(", made for your {} of {} ({})", type->type, bytesText(type->size),
+                                       shortPlace(type->file, type->line));
+    if (const std::optional<Declaration>& call = source.usersCall)
+        finding.message += fmt::format(", most likely by {} at {}", call->name, shortPlace(call->file, call->line));
+    finding.message += ".";
+    if (const std::optional<Declaration>& place = source.usersCall ? source.usersCall : source.usersType) {
+        finding.file = place->file;
+        finding.line = place->line;
+    }
+    if (finding.role != Role::StaticShared)
+        return;
+    finding.cure = fmt::format(
+        "Give the library a smaller type than {}: have it work on int indices, and gather the values afterwards.",
+        source.usersType ? source.usersType->type : "this one");
+    finding.freed.reset();
 }
 
 std::string_view idOf(Role role)
@@ -142,9 +147,12 @@ void explain(const Snapshot& snapshot, const Gauge& gauge, Finding& finding)
     else if (gauge.role == Role::StaticShared)
         explainShared(region, finding);
     else if (gauge.role == Role::Parameters && gauge.place.kernel)
-        explainParameters(snapshot.modules[gauge.place.module].kernels[*gauge.place.kernel], region, finding);
+        explainParameterOverflow(snapshot.modules[gauge.place.module],
+                                 snapshot.modules[gauge.place.module].kernels[*gauge.place.kernel], region, finding);
     else
         explainLiterals(region, finding);
+    if (gauge.place.kernel)
+        leadToUsersCode(snapshot.modules[gauge.place.module].kernels[*gauge.place.kernel], finding);
     if (snapshot.modules[gauge.place.module].basis == Basis::Log && gauge.role != Role::Parameters)
         finding.message += " A log names no variable: to see whose bytes these are, open the project's folder.";
 }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace cuatlas {
 namespace {
@@ -26,6 +27,20 @@ constexpr Source sources[] = {
     {Origin::Strings, "device-strings", "the strings of printf and assert",
      "Compile with -DNDEBUG to drop those of assert, and remove any printf that is left from debugging."},
 };
+
+/// Whether several files for the module's architecture include the header.
+bool includesCurandTwice(const Snapshot& snapshot, std::size_t module)
+{
+    const std::vector<bool> linked = wentIntoALink(snapshot.modules);
+    std::set<std::pair<std::size_t, std::string_view>> files;
+    for (std::size_t index = 0; index < linked.size(); ++index)
+        for (const Region& region : snapshot.modules[index].regions)
+            for (const Allocation& table : region.allocations)
+                if (table.origin == Origin::Curand && !linked[index] &&
+                    snapshot.modules[index].arch == snapshot.modules[module].arch)
+                    files.emplace(index, table.provenance().object);
+    return files.size() > 1;
+}
 
 } // namespace
 
@@ -64,7 +79,7 @@ void findUndeclaredBytes(const Snapshot& snapshot, const Place& place, Candidate
                                           placeLabel(snapshot, finding.place), source.what);
             if (runtimeUnnamed && source.origin == Origin::Strings)
                 finding.message += " The device runtime's own strings are among them.";
-            finding.cure = source.cure;
+            finding.cure = source.origin == Origin::Curand && !includesCurandTwice(snapshot, module) ? "" : source.cure;
             for (const Allocation* table : tables)
                 addSubject(finding, *table);
         };

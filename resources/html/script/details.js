@@ -42,6 +42,8 @@ function selectionDetail({ arch, module, map }, node, zoomTo) {
   return detail("Selected", [
     ...naming(node.name, node.whole),
     factList(node.facts),
+    node.data.fields && make("h2", {}, node.data.fieldsHeading ?? ""),
+    node.data.fields && factList(node.data.fields),
     group?.parent &&
       make(
         "p",

@@ -70,7 +70,7 @@ export class Search {
    */
   #itemIn(node) {
     const whole = node.whole ?? node.name ?? node.label;
-    if (!node.children) return node.offset !== undefined && this.matches(whole) ? whole : undefined;
+    if (!node.children || node.fields) return node.offset !== undefined && this.matches(whole) ? whole : undefined;
     if (!this.#seen.has(node)) {
       const holder = node.children.find((child) => this.#itemIn(child) !== undefined);
       this.#seen.set(node, holder && this.#itemIn(holder));

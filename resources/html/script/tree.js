@@ -63,12 +63,12 @@ export class TreeNode {
   }
 
   /**
-   * What lies inside it and has a row in the table.
+   * What lies inside it and has a row in the table: variables, or the fields of one.
    * @param {TreeNode[]} found
    */
   items(found = []) {
     for (const child of this.children) {
-      if (child.children.length > 0) child.items(found);
+      if (child.children.length > 0 && !child.data.fields) child.items(found);
       else if (child.data.kind !== "free") found.push(child);
     }
     return found;

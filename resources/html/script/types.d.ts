@@ -31,6 +31,8 @@ export interface NodeData {
   facts: Facts;
   /** Where it stands for a function. */
   symbol?: string;
+  fieldsHeading?: string;
+  fields?: string[];
   functionFacts?: Facts;
   /** On the outermost node of a region. */
   region?: Region;

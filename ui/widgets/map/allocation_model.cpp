@@ -61,7 +61,8 @@ void AllocationModel::show(MapPtr map, NodeId group, const std::string& search)
         m_group = group;
         m_sorted.clear();
         for (NodeId id = 0; m_map && id < m_map->tree.nodes.size(); ++id)
-            if (m_map->tree[id].isItem() && m_map->tree.isWithin(id, group))
+            if (m_map->tree[group].variable() != nullptr ? m_map->tree[id].parent == group
+                                                         : m_map->tree[id].isItem() && m_map->tree.isWithin(id, group))
                 m_sorted.push_back(id);
         sortRows();
     }

@@ -6,7 +6,7 @@
 
 namespace cuatlas {
 
-/// A row for each allocation inside one group of a map.
+/// A row for each allocation inside one group of a map, or for each field of the variable that is zoomed into.
 class AllocationModel : public QAbstractTableModel {
     Q_OBJECT
 public:

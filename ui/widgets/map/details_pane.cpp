@@ -4,6 +4,7 @@
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/present/facts.h"
+#include "core/present/field_words.h"
 #include "ui/render/gauge.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/bottom/source_view.h"
@@ -115,7 +116,7 @@ void DetailsPane::openDeclaration()
 {
     const MapPtr& map = m_view.map();
     const std::optional<NodeId> id = m_view.selected();
-    const Allocation* allocation = id ? map->tree[*id].allocation : nullptr;
+    const Allocation* allocation = id ? map->tree[*id].variable() : nullptr;
     if (allocation != nullptr && !allocation->provenance().file.empty()) {
         open(allocation->provenance().file, allocation->provenance().line);
     } else if (map && map->spec.place.kernel) {
@@ -180,12 +181,14 @@ QString DetailsPane::selectionHtml(const Map& map)
     if (!id)
         return {};
     const Node& node = map.tree[*id];
-    const Provenance declared = node.allocation != nullptr ? node.allocation->provenance() : Provenance();
+    const Provenance declared = node.variable() != nullptr ? node.variable()->provenance() : Provenance();
     const bool hasReaders = declared.readBy && !declared.readBy->empty();
     std::vector<Fact> facts = factsOf(map.tree, *id);
     std::erase_if(facts, [](const Fact& fact) { return fact.listsReaders; });
     QString html = heading(tr("Selected")) + title(node.name, node.wholeName) + spaced(factsHtml(facts));
     const QColor& ink = Theme::current().text;
+    if (const std::vector<Fact> fields = fieldRowsOf(node); !fields.empty())
+        html += heading(qs(fieldsHeading(node))) + spaced(factsHtml(fields));
     html += sourceHtml(declared.file, declared.line);
     if (!hasReaders)
         return html;

@@ -116,7 +116,7 @@ QLayout* MapPage::makeFooter()
 
     auto* grouping = new QComboBox;
     grouping->setAccessibleName(tr("Group by"));
-    for (int i = 0; i <= int(Grouping::Origin); ++i)
+    for (int i = 0; i <= int(Grouping::Reads); ++i)
         grouping->addItem(qs(groupingLabel(Grouping(i))));
     connect(grouping, &QComboBox::currentIndexChanged, this,
             [this](int index) { m_view.setGrouping(Grouping(index)); });

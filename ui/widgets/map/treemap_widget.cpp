@@ -16,8 +16,8 @@ bool isDimmed(const View& view, NodeId id, std::size_t firstChild = 0)
 {
     const Tree& tree = view.map()->tree;
     const Node& node = tree[id];
-    if (!node.isGroup())
-        return node.allocation != nullptr && view.isDimmed(*node.allocation);
+    if (!node.isGroup() || node.variable() != nullptr)
+        return node.variable() != nullptr && view.isDimmed(*node.variable());
     return std::all_of(node.children.begin() + std::ptrdiff_t(firstChild), node.children.end(), [&](NodeId child) {
         return tree[child].category == Category::Padding || isDimmed(view, child);
     });
