@@ -41,7 +41,8 @@ bool Value::add(const Value& other)
 {
     const std::size_t known = tables.size();
     tables.insert(other.tables.begin(), other.tables.end());
-    return std::exchange(index, std::max(index, other.index)) < other.index || tables.size() > known;
+    const bool gainsData = other.hasOwnData && !std::exchange(hasOwnData, true);
+    return std::exchange(index, std::max(index, other.index)) < other.index || tables.size() > known || gainsData;
 }
 
 ReadIndex indexOfWord(std::string_view word)
@@ -63,14 +64,15 @@ Value resultOf(const Instruction& instruction, Value operands, const std::vector
     const std::string_view name = instruction.name();
     const bool isParameter = contains(instruction.opcode, ".param");
     if (isArithmetic(name) || isParameter) {
-        const bool isOneLane = operands.index == ReadIndex::PerThread && dropsLane(instruction);
+        const bool isOneLane = operands.index == ReadIndex::PerThread && !operands.hasOwnData && dropsLane(instruction);
         return {isOneLane ? ReadIndex::Unknown : operands.index,
-                name == "setp" ? decltype(operands.tables)() : std::move(operands.tables)};
+                name == "setp" ? decltype(operands.tables)() : std::move(operands.tables), operands.hasOwnData};
     }
     if (name == "ld" || name == "ldu") {
         const bool mayBeOwn =
             !namesSpace(instruction.opcode) && (hasLocalMemory || contains(instruction.opcode, ".local"));
-        return {std::max(operands.index, mayBeOwn ? ReadIndex::Unknown : ReadIndex::Uniform)};
+        return {.index = std::max(operands.index, mayBeOwn ? ReadIndex::Unknown : ReadIndex::Uniform),
+                .hasOwnData = operands.index == ReadIndex::PerThread};
     }
     if (name == "atom")
         return {ReadIndex::PerThread};

@@ -13,6 +13,8 @@ struct Value {
     ReadIndex index = ReadIndex::Fixed;
     /// The constants that it may point into.
     std::set<std::string_view> tables;
+    /// It holds what each thread loaded for itself, so its high bits vary as much as its low ones.
+    bool hasOwnData = false;
 
     /// Takes in what `other` may be too. Returns whether that changed anything.
     bool add(const Value& other);

@@ -58,7 +58,8 @@ TEST_CASE("each released command still gives its exit status and its JSON fields
             std::vector<std::string> lost;
             std::ranges::set_difference(fieldsOf(contentsOf(released(saved))), fieldsOf(ran.out),
                                         std::back_inserter(lost));
-            CHECK(lost == Words());
+            CAPTURE(lost);
+            CHECK(lost.empty());
         }
     }
 }

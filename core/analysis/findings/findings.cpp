@@ -179,7 +179,7 @@ std::string cureText(const Finding& finding)
     std::string text =
         finding.cure + (finding.freed ? fmt::format(" Predicted to free {}.", bytesText(*finding.freed)) : "");
     for (std::size_t index = 0; index < finding.otherCures.size(); ++index)
-        text += fmt::format(" Or ({}): {}", index + 2, finding.otherCures[index]);
+        text += fmt::format(" Choice {}: {}", index + 2, finding.otherCures[index]);
     return text;
 }
 

@@ -16,10 +16,11 @@ MoveEffect effectOf(const ConstantRead& read, Bytes size)
         return read.inLoop ? MoveEffect::ScatteredInLoop : MoveEffect::Scattered;
     if (read.index == ReadIndex::Unknown)
         return MoveEffect::Unknown;
+    // A fixed read is an operand that costs no load, and the compiler often lifts it out of its loop.
+    if (read.index == ReadIndex::Fixed)
+        return read.inLoop ? MoveEffect::FixedInLoop : MoveEffect::Fixed;
     if (!read.inLoop)
         return MoveEffect::Indifferent;
-    if (read.index == ReadIndex::Fixed)
-        return MoveEffect::FixedInLoop;
     return size > outgrowsCache ? MoveEffect::Swept : MoveEffect::CachedInLoop;
 }
 
@@ -30,7 +31,7 @@ MoveEffect moveEffectOf(const Declared& table)
     // What happens in a loop outweighs the rest, and a gain outweighs a loss.
     constexpr MoveEffect byWeight[]{MoveEffect::ScatteredInLoop, MoveEffect::Swept,       MoveEffect::CachedInLoop,
                                     MoveEffect::Scattered,       MoveEffect::FixedInLoop, MoveEffect::Unknown,
-                                    MoveEffect::Indifferent,     MoveEffect::Unread};
+                                    MoveEffect::Fixed,           MoveEffect::Indifferent, MoveEffect::Unread};
     const MoveEffect* weightiest = std::end(byWeight) - 1;
     const auto weigh = [&](MoveEffect effect) {
         weightiest = std::min(weightiest, std::ranges::find(byWeight, effect));
@@ -63,6 +64,8 @@ std::string moveEffectText(const Declared& table)
         return name + " is read in a loop and outgrows the constant cache, so that may well be faster.";
     case MoveEffect::Indifferent:
         return name + " is read in no loop, so speed is likely to stay about the same.";
+    case MoveEffect::Fixed:
+        return name + " is read at fixed indices, so speed is likely to stay about the same.";
     case MoveEffect::FixedInLoop:
     case MoveEffect::CachedInLoop:
         return name + " is read in a loop at one index for the whole warp, so that may be slower.";

@@ -13,6 +13,7 @@ enum class MoveEffect : std::uint8_t {
     Unread,
     Swept,
     Indifferent,
+    Fixed,
     Unknown,
     FixedInLoop,
     CachedInLoop
