@@ -46,5 +46,5 @@ cuatlas_component(source USES cuatlas_binary cuatlas_build cuatlas_job cuatlas_r
 cuatlas_component(input USES cuatlas_source PRIVATE cuatlas_log cuatlas_resources cuatlas_saved )
 cuatlas_component(pipeline USES cuatlas_analysis cuatlas_job PRIVATE cuatlas_input)
 cuatlas_component(cure USES cuatlas_layout cuatlas_pipeline PRIVATE cuatlas_source)
-cuatlas_component(session USES cuatlas_model Qt6::Core)
+cuatlas_component(session USES cuatlas_model cuatlas_system Qt6::Core)
 cuatlas_use_moc(cuatlas_session)

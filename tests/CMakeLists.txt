@@ -28,7 +28,7 @@ function(cuatlas_shards name)
         string(APPEND others "~[#${file}]")
     endforeach()
     add_test(NAME ${name} COMMAND ${command} "${others}${CUATLAS_TEST_SPEC}")
-    add_test(NAME quick/${name} CONFIGURATIONS Quick COMMAND ${command} "~[toolkit]~[cuobjdump]~[releases]~[ssh]~[sarif]")
+    add_test(NAME quick/${name} CONFIGURATIONS Quick COMMAND ${command} "~[toolkit]~[cuobjdump]~[releases]~[ssh]~[sarif]~[heavy]")
 endfunction()
 
 # cuatlas_test(NAME FOLDER target...) makes the Catch2 program test-NAME from the sources under FOLDER.

@@ -65,16 +65,6 @@ Words pathsToWatch(const std::vector<BuildInput>& inputs)
     return paths;
 }
 
-bool changedSince(const std::string& path, std::chrono::system_clock::time_point time)
-{
-    // File times come from a clock that lags by up to one timer tick.
-    constexpr std::chrono::milliseconds tick(10);
-    struct stat status {};
-    return stat(path.c_str(), &status) == 0 &&
-           std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec) >=
-               (time - tick).time_since_epoch();
-}
-
 Environment lastingEnvironment()
 {
     static const QRegularExpression passing(

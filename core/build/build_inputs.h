@@ -29,9 +29,6 @@ struct BuildInput {
 /// What a watcher should follow of them.
 Words pathsToWatch(const std::vector<BuildInput>& inputs);
 
-/// Whether a file's contents or attributes changed at or after that time.
-bool changedSince(const std::string& path, std::chrono::system_clock::time_point time);
-
 /// Our environment, without what only tells of the terminal or the login.
 Environment lastingEnvironment();
 

@@ -3,6 +3,7 @@
 #include "core/build/build_context.h"
 #include "core/build/mirror.h"
 #include "core/compiler/toolkit.h"
+#include "core/system/file_times.h"
 
 namespace cuatlas {
 
@@ -53,7 +54,7 @@ private:
     const FolderSurvey& m_survey;
     std::string m_home;
     preload::Mode m_recipeMode;
-    std::chrono::system_clock::time_point m_started = std::chrono::system_clock::now();
+    std::chrono::system_clock::time_point m_started = markFileTime();
     std::optional<Mirror> m_mirror;
     Trace m_scripts;
     Trace m_recipes;

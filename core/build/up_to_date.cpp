@@ -6,6 +6,7 @@
 #include "core/build/build_inputs.h"
 #include "core/build/command_reader.h"
 #include "core/build/file_kinds.h"
+#include "core/system/file_times.h"
 #include "core/system/text_file.h"
 
 #include <algorithm>

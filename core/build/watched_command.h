@@ -2,6 +2,7 @@
 
 #include "core/build/build_context.h"
 #include "core/compiler/kept_steps.h"
+#include "core/system/file_times.h"
 
 namespace cuatlas {
 
@@ -30,7 +31,7 @@ private:
     void remember(const FolderSurvey& survey, const Project& seen, bool isWhole, Project& project) const;
 
     ShellCommand m_command;
-    std::chrono::system_clock::time_point m_started = std::chrono::system_clock::now();
+    std::chrono::system_clock::time_point m_started = markFileTime();
     std::unique_ptr<QTemporaryDir> m_folder;
     Trace m_trace;
     Journal m_journal;

@@ -42,7 +42,7 @@ std::string remarksOn(const Allocation& allocation, const Region& region)
         add(provenance.hostTakesAddress     ? "host code takes its address"
             : provenance.namedInSkippedCode ? "named only outside this build's kernels"
                                             : "no kernel reads it");
-    if (const ConstantRead* read = dearestRead(provenance); read != nullptr && read->index != ReadIndex::Unknown)
+    if (const ConstantRead* read = dearestRead(provenance); read != nullptr)
         add("read " + std::string(readLabel(read->index)));
     if (provenance.inLibrary)
         add("a library's");
@@ -139,6 +139,30 @@ private:
         for (const Region& region : module.regions)
             if (&region != first && region.role != Role::Addresses)
                 writeRegion(region, {concern.place.module});
+        if (m_all)
+            writeOtherFields(concern.place.module, first);
+    }
+
+    /// Each region that holds a struct, but for `first` and those of the module that is written already.
+    void writeOtherFields(std::size_t written, const Region* first)
+    {
+        const auto writeAmong = [&](const std::vector<Region>& regions, const Place& place) {
+            for (const Region& region : regions)
+                if (&region != first && std::ranges::any_of(region.allocations, [](const Allocation& it) {
+                        return it.provenance().shape.record != nullptr;
+                    }))
+                    writeRegion(region, place);
+        };
+        const std::vector<bool> inALink = wentIntoALink(m_snapshot.modules);
+        for (std::size_t index = 0; index < inALink.size(); ++index) {
+            const Module& module = m_snapshot.modules[index];
+            if (inALink[index])
+                continue;
+            if (index != written)
+                writeAmong(module.regions, {index});
+            for (std::size_t kernel = 0; kernel < module.kernels.size(); ++kernel)
+                writeAmong(module.kernels[kernel].regions, {index, kernel});
+        }
     }
 
     void writeRegion(const Region& region, const Place& place)

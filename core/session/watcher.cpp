@@ -1,5 +1,7 @@
 #include "core/session/watcher.h"
 
+#include "core/system/file_times.h"
+
 #include <QDir>
 #include <QSet>
 
@@ -23,15 +25,6 @@ std::string stampOf(const std::string& path)
     QStringList names = QDir(QString::fromStdString(path)).entryList(QDir::AllEntries | QDir::NoDotAndDotDot);
     names.removeIf([](const QString& name) { return name.endsWith('~') || name.startsWith('#'); });
     return "folder " + std::to_string(qHash(names));
-}
-
-bool changedSince(const std::string& path, Watcher::Clock::time_point since)
-{
-    struct stat status {};
-    if (stat(path.c_str(), &status) != 0)
-        return false;
-    const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
-    return changed > since.time_since_epoch();
 }
 
 QString nearestFolderAbove(const QString& path)

@@ -377,7 +377,12 @@ Snapshot mapProject(Job& job, Project project, const Snapshot& built, std::vecto
         if (early.sizes)
             early.sizes(withProjectFacts(sizes));
     });
-    return withProjectFacts(hasMore ? run.snapshot(std::nullopt, builtArchs) : std::move(sizes));
+    if (!hasMore)
+        return withProjectFacts(std::move(sizes));
+    Snapshot detailed = run.snapshot(std::nullopt, builtArchs);
+    // Its links came from the cache that the first ones filled.
+    detailed.commands = std::move(sizes.commands);
+    return withProjectFacts(std::move(detailed));
 }
 
 } // namespace cuatlas

@@ -33,19 +33,32 @@ private:
     std::map<std::string, const Item*> m_byName;
 };
 
-/// For a kernel that the compiler refused with no more than the sum of its parameters.
+/// For a kernel that the front end refused. Its figure is the sum of the parameters' sizes, with no padding between.
 void layOutParameters(Region& bank, const std::vector<DebugVariable>& parameters)
 {
     Placement placed;
     for (const DebugVariable& parameter : parameters)
-        placed.append({.kind = AllocationKind::Parameter,
-                       .alignment = std::uint32_t(parameter.alignment),
-                       .size = parameter.declared.size});
+        placed.append({.kind = AllocationKind::Parameter, .alignment = 1, .size = parameter.declared.size});
     const Bytes prefix = bank.reserved();
     for (Allocation& parameter : placed.allocations)
         parameter.offset += prefix;
-    if (prefix + placed.end == bank.used)
-        bank = parameterBank(bank.used, prefix, *bank.limit - prefix, std::move(placed.allocations));
+    if (prefix + placed.end != bank.used)
+        return;
+    bank = parameterBank(bank.used, prefix, *bank.limit - prefix, std::move(placed.allocations));
+    bank.offsetsKnown = parameters.size() == 1;
+}
+
+/// Those that are recorded, and between them the large structs that only the symbol tells of.
+std::vector<DebugVariable> parametersOf(const std::string& symbol, std::vector<DebugVariable> recorded,
+                                        const DebugTypes& types)
+{
+    const std::vector<std::string> named = parameterTypes(symbol);
+    for (std::size_t index = 0; index <= recorded.size() && recorded.size() < named.size(); ++index)
+        if (const auto large = types.largeStructs.find(named[index]);
+            large != types.largeStructs.end() &&
+            (index == recorded.size() || recorded[index].declared.size != large->second.declared.size))
+            recorded.insert(recorded.begin() + std::ptrdiff_t(index), large->second);
+    return recorded;
 }
 
 void addParameterTypes(Region& bank, const std::vector<DebugVariable>& parameters, bool wasRefused)
@@ -63,7 +76,8 @@ void addParameterTypes(Region& bank, const std::vector<DebugVariable>& parameter
             continue;
         if (next->declared.size == parameter.size) {
             Provenance& provenance = parameter.editProvenance();
-            provenance.declaredName = next->declared.name.starts_with("__T") ? "" : next->declared.name;
+            if (!next->declared.name.empty())
+                provenance.declaredName = next->declared.name.starts_with("__T") ? "" : next->declared.name;
             provenance.type = next->declared.type;
             provenance.shape = next->shape;
         }
@@ -119,7 +133,7 @@ void addTypes(Module& module, const DebugTypes& types)
             function->editSource().line = records->line;
         }
         if (Region* bank = findRegion(function->regions, Role::Parameters))
-            addParameterTypes(*bank, records->parameters, module.partial);
+            addParameterTypes(*bank, parametersOf(function->symbol, records->parameters, types), module.partial);
     }
 }
 

@@ -15,6 +15,13 @@ std::string symbolOf(Dwarf_Die& die)
     return symbol.empty() ? textOf(die, DW_AT_name) : symbol;
 }
 
+bool isLargeStruct(Dwarf_Die& die)
+{
+    const int tag = dwarf_tag(&die);
+    return (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type) &&
+           dwarf_bytesize(&die) > 100;
+}
+
 /// `function` is the one that `parent` is a part of, if any.
 void readChildren(Dwarf_Die& parent, DebugFunction* function, DwarfTypes& types, DebugTypes& found, int depth = 0)
 {
@@ -38,6 +45,10 @@ void readChildren(Dwarf_Die& parent, DebugFunction* function, DwarfTypes& types,
             else if (function != nullptr && variable.shape != Shape())
                 function->locals.push_back(std::move(variable));
         } else {
+            if (isLargeStruct(die)) {
+                const DebugVariable value = types.valueOf(die);
+                found.largeStructs.try_emplace(value.declared.type, value);
+            }
             readChildren(die, function, types, found, depth + 1);
         }
     }

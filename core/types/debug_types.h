@@ -10,7 +10,6 @@ namespace cuatlas {
 struct DebugVariable {
     Declaration declared;
     Shape shape;
-    Bytes alignment = 1;
 };
 
 struct DebugFunction {
@@ -28,6 +27,8 @@ struct DebugTypes {
     std::map<std::string, DebugFunction> functions;
     /// The structs that those use, by name without scope.
     std::map<std::string, Declaration, std::less<>> structs;
+    /// By their whole name. A large parameter that is never used has no record but that of its type.
+    std::map<std::string, DebugVariable> largeStructs;
 };
 
 DebugTypes debugTypesOfCubin(std::string_view cubin);

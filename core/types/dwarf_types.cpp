@@ -87,10 +87,16 @@ Declaration DwarfTypes::placeOf(Dwarf_Die& die) const
 DebugVariable DwarfTypes::variableOf(Dwarf_Die& die)
 {
     const Type& type = typeOf(die, 0);
-    DebugVariable variable{placeOf(die), type.shape, type.alignment};
+    DebugVariable variable{placeOf(die), type.shape};
     variable.declared.type = type.name + type.dimensions;
     variable.declared.size = type.size;
     return variable;
+}
+
+DebugVariable DwarfTypes::valueOf(Dwarf_Die& type)
+{
+    const Type& known = typeAt(type, 0);
+    return {{.type = known.name, .size = known.size}, known.shape};
 }
 
 const DwarfTypes::Type& DwarfTypes::typeOf(Dwarf_Die& die, int depth)
@@ -102,6 +108,11 @@ const DwarfTypes::Type& DwarfTypes::typeOf(Dwarf_Die& die, int depth)
     if (depth > 8 * deepestFields ||
         dwarf_formref_die(dwarf_attr_integrate(&die, DW_AT_type, &attribute), &type) == nullptr)
         return none;
+    return typeAt(type, depth);
+}
+
+const DwarfTypes::Type& DwarfTypes::typeAt(Dwarf_Die& type, int depth)
+{
     const auto [entry, isNew] = m_types.try_emplace(dwarf_dieoffset(&type));
     Type& known = entry->second;
     if (isNew) {

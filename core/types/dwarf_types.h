@@ -16,6 +16,8 @@ public:
 
     /// A variable's or a parameter's record, or any other for its name and place.
     DebugVariable variableOf(Dwarf_Die& die);
+    /// A nameless variable of a type's record.
+    DebugVariable valueOf(Dwarf_Die& type);
 
 private:
     struct Type {
@@ -31,6 +33,7 @@ private:
     };
 
     const Type& typeOf(Dwarf_Die& die, int depth);
+    const Type& typeAt(Dwarf_Die& type, int depth);
     Type read(Dwarf_Die& type, int depth);
     Type readArray(Dwarf_Die& type, int depth);
     Type readRecord(Dwarf_Die& type, int depth);

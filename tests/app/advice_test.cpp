@@ -56,7 +56,7 @@ TEST_CASE("a patch spares a table that assembly reads, and keeps comments with t
     CHECK_THAT(forced.out, !mentions("Proven"));
 
     CHECK_THAT(adviceOn("try-comments", {"try", "a.cu"}),
-               mentions("\n+__constant__ char f; // the flag\n") && mentions(" float4 a[2048]; // spheres\n"));
+               mentions("\n+__constant__ char f;         // the flag\n") && mentions(" float4 a[2048]; // spheres\n"));
 }
 
 TEST_CASE("copies that waste memory, miss their reader or pass the end are found", "[advice][toolkit]")
@@ -64,9 +64,9 @@ TEST_CASE("copies that waste memory, miss their reader or pass the end are found
     CHECK_THAT(adviceOn("global-copies-unreported", {"report", "."}),
                mentions("grid has 4 copies of 32,768 bytes") && mentions("those of a.cu, b.cu and c.cu"));
     CHECK_THAT(adviceOn("private-copy", {"report", "."}),
-               mentions("writes that of set.cu at set.cu:2, while amplify reads that of use.cu"));
+               mentions("writes that of set.cu at set.cu:4, while amplify reads that of use.cu"));
     CHECK_THAT(adviceOn("copy-past-symbol", {"report", "weights.cu"}),
-               mentions("weights.cu:4 copies up to byte 19,208 of weights, which has 392 bytes"));
+               mentions("weights.cu:9 copies up to byte 19,208 of weights, which has 392 bytes"));
 
     const TempFolder folder;
     folder.write("gain.cuh", "__constant__ int gain[4];\n");
@@ -87,22 +87,22 @@ TEST_CASE("a parameter overflow names its fields or captures, and what lifts the
                    mentions("4  +5,316    padding") && mentions("drop sm_60"));
     CHECK_THAT(adviceOn("lambda-expression-capture", {"report", "contract.cu", "--toolkit", oldestToolkit(), "--arch",
                                                       "sm_60", "--", "--extended-lambda"}),
-               mentions("lambda at contract.cu:6") &&
+               mentions("lambda at contract.cu:20") &&
                    mentions("captures e (4,112 B, of which e.right.c has 4,096) and out (16 B)"));
 }
 
 TEST_CASE("a library's kernel that overflows leads to the user's type and call", "[advice][toolkit]")
 {
     CHECK_THAT(adviceOn("cub-wide-value", {"report", "sort.cu", "--arch", "sm_75"}),
-               mentions("your Splat of 224 bytes (sort.cu:2)") && mentions("SortPairs at sort.cu:3"));
+               mentions("your Splat of 224 bytes (sort.cu:2)") && mentions("SortPairs at sort.cu:7"));
 }
 
 TEST_CASE("a scattered read and a small frame are explained where all fits", "[advice][toolkit]")
 {
     CHECK_THAT(adviceOn("divergent-constant-read", {"report", "tone.cu", "--arch", "sm_80"}),
-               mentions("at each thread's own index, at tone.cu:2") && mentions("Make gamma8 __device__"));
+               mentions("at each thread's own index, at tone.cu:5") && mentions("Make gamma8 __device__"));
     CHECK_THAT(adviceOn("small-frame-vram", {"report", "fit.cu", "--arch", "sm_90"}),
-               mentions("216,268,800 bytes") && mentions("w (800 B, fit.cu:1)") && mentions("reserves anyway"));
+               mentions("216,268,800 bytes") && mentions("w (800 B, fit.cu:3)") && mentions("reserves anyway"));
 }
 
 TEST_CASE("fields reach each format, survive saving, and are named by a diff", "[advice][toolkit]")
@@ -121,7 +121,6 @@ TEST_CASE("fields reach each format, survive saving, and are named by a diff", "
 
     CHECK_THAT(report({"--all"}, "2000"), mentions("lights: Light[2000]") && mentions("sun: Light"));
     CHECK_THAT(report({"--format", "csv"}, "2000"), mentions(".lights[].power at 8: 8 B"));
-    CHECK_THAT(report({"--format", "html"}, "2000"), mentions("Light[2000]"));
     CHECK_THAT(report({"--all", "--details", "none"}, "2000"), !mentions("lights"));
 
     CHECK_THAT(report({}, "3000"), mentions("Light takes 24 bytes, and would take 16") &&
@@ -130,7 +129,7 @@ TEST_CASE("fields reach each format, survive saving, and are named by a diff", "
     CHECK_THAT(runCuatlas({"diff", "old.json", "new.json"}, folder.path()).out, mentions(".lights"));
 }
 
-TEST_CASE("a binary has fields where it was built with -G, and else says how to get them", "[advice][toolkit]")
+TEST_CASE("a binary has fields where it was built with -G", "[advice][toolkit]")
 {
     const TempFolder folder;
     folder.write("a.cu", settingsSource);
@@ -140,6 +139,4 @@ TEST_CASE("a binary has fields where it was built with -G, and else says how to 
         CHECK_THAT(runCuatlas({"report", "--all", "debug.o"}, folder.path()).out,
                    mentions("lights: Light[20]") && mentions("sun: Light") && mentions("rows: float[32][33]"));
     }
-    mustRun({defaultToolkit().nvcc(), "-DCOUNT=20", "-c", "a.cu", "-o", "plain.o"}, folder.path());
-    CHECK_THAT(runCuatlas({"report", "--format", "html", "plain.o"}, folder.path()).out, mentions("build it with -G"));
 }

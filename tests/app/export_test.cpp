@@ -30,7 +30,7 @@ TEST_CASE("a bank's rows in the CSV add up to the toolchain's figure")
     const std::string csv = reportOn(fixture("binaries/whole.so"), {"--format=csv", "--arch=sm_80"});
     CHECK(csv.starts_with(
         "module,arch,basis,relocatable,found_by_scan,function,space,bank,role,limit,certainty,kind,name,symbol,"
-        "offset,size,origin,object,file,line\r\n"));
+        "offset,size,origin,object,file,line,declared_name,type,read_index,fields\r\n"));
     CHECK_THAT(csv, mentions(",variable,optics::lens,_ZN6optics4lensE,"));
     Bytes total = 0;
     for (const std::string_view line : linesOf(csv)) {

@@ -17,10 +17,16 @@ constexpr std::uint64_t gibibyte = 1 << 30;
 const std::string ptxStart = ".version 8.0\n.target sm_80\n";
 
 /// The kernel ends it after 10 s of work, and gives it no more than 1 GiB.
+#ifdef NDEBUG
+const std::string cpuCap = "--cpu=10";
+#else
+const std::string cpuCap = "--cpu=200";
+#endif
+
 Ran reportUnderCaps(const std::string& path)
 {
     const NoToolkit none;
-    return run({"/usr/bin/prlimit", "--cpu=10", fmt::format("--data={}", gibibyte), cuatlasProgram, "report", path});
+    return run({"/usr/bin/prlimit", cpuCap, fmt::format("--data={}", gibibyte), cuatlasProgram, "report", path});
 }
 
 Ran reportUnderCaps(const TempFolder& folder, const std::string& contents)
@@ -85,7 +91,7 @@ std::string ptxOfChain(const std::string& lastBody, std::size_t count)
 
 } // namespace
 
-TEST_CASE("input past a limit is refused by that limit's name, under caps on memory and time")
+TEST_CASE("input past a limit is refused by that limit's name, under caps on memory and time", "[heavy]")
 {
     using Make = std::function<std::string()>;
     const auto zeros = [](std::uint64_t size) { return fatbinWith(zstdFrame("", size), size); };
@@ -151,7 +157,7 @@ TEST_CASE("a text that does not fit into memory is named, and the other inputs a
     CHECK(ran.out.starts_with("Cannot tell, only partly seen: 63,906 of 65,536 bytes free"));
 }
 
-TEST_CASE("input at a limit, or of a shape that invites endless work, is mapped under the same caps")
+TEST_CASE("input at a limit, or of a shape that invites endless work, is mapped under the same caps", "[heavy]")
 {
     const std::string figures = "\nptxas info : 8 bytes gmem, 64 bytes cmem[3]\n";
     const auto [shown, contents] = GENERATE_REF(table<std::string, std::string>({

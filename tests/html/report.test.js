@@ -13,6 +13,11 @@ describe("the HTML report", () => {
   const library = cuatlas("whole.html", ["report", source("tests/fixtures/binaries/whole.so")]);
   const hostile = cuatlas("hostile.html", ["report", source("tests/fixtures/hostile-names.json")]);
 
+  const sceneCopy = () => {
+    cpSync(source("tests/fixtures/advice/scene.cu"), join(folder, "scene.cu"));
+    return join(folder, "scene.cu");
+  };
+
   test("starts with the verdict, and its rows add up to the toolchain's figure", () =>
     withPage(library, {}, async (page) => {
       await sees(page, "#verdict h2", "Fits: 63,906 of 65,536 bytes free");
@@ -179,6 +184,17 @@ describe("the HTML report", () => {
   });
 
   const hasLibrary = { skip: needs("toolkit").skip || needs("cuobjdump").skip };
+  test("opens a struct to its fields", needs("toolkit"), () =>
+    withPage(cuatlas("scene.html", ["report", sceneCopy()]), {}, async (page) => {
+      await tile(page, "materials").dblclick();
+      await sees(page, "#path", "scene");
+      await sees(page, "#items", "Material[384]");
+    }),
+  );
+
+  test("says how to get the fields that a binary lacks", () =>
+    withPage(library, {}, (page) => sees(page, "#details", "build it with -G")));
+
   test("holds libcusparse in under 15 MB, and draws only a part of it at a time", hasLibrary, async () => {
     const toolkit = dirname(dirname(realpathSync(onPath("nvcc"))));
     const [cusparse] = [

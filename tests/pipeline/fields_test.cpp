@@ -148,11 +148,11 @@ TEST_CASE("each field of a random struct is where the compiler puts it", "[field
     std::map<std::string, const Allocation*> variables;
     for (const Region& region : asParameters ? module.kernels.at(0).regions : module.regions)
         for (const Allocation& variable : region.allocations)
-            variables[asParameters ? variable.provenance().declaredName : variable.symbol] = &variable;
+            variables[variable.provenance().type] = &variable;
     std::string checks;
     for (int type = 0; type < RandomTypes::count; ++type) {
         FieldChecks fields;
-        fields.add(fmt::format("T{}", type), variables.at(fmt::format("v{}", type))->provenance().shape, "", 0);
+        fields.add(fmt::format("T{}", type), variables.at(fmt::format("T{}", type))->provenance().shape, "", 0);
         std::erase_if(fields.names, [](const std::string& name) { return name.size() == 1; });
         CHECK(fields.names == types.names[type]);
         checks += fields.code;

@@ -43,10 +43,12 @@ TEST_CASE("each case gives its finding, and no other", "[findings][toolkit][rele
 {
     using Row = std::tuple<const char*, const char*, const char*>;
     const auto [name, ids, words] = GENERATE(
-        Row{"const-overflow-one-file", "error constant-overflow and warning unread-constant",
+        Row{"const-overflow-one-file",
+            "error constant-overflow, note scattered-constant-read and warning unread-constant",
             "No kernel reads legacyGamma"},
         Row{"const-overflow-at-link", "error constant-overflow", "Make emissionTable __device__"},
-        Row{"header-static-constant-rdc", "error constant-overflow and warning duplicate-table",
+        Row{"header-static-constant-rdc",
+            "error constant-overflow, note scattered-constant-read and warning duplicate-table",
             "filterTaps is stored 3 times"},
         Row{"const-alignment-padding", "error constant-overflow and warning constant-padding",
             "spheres, materials, sphereCount"},
@@ -63,7 +65,8 @@ TEST_CASE("each case gives its finding, and no other", "[findings][toolkit][rele
         Row{"registers-vs-block-size", "warning registers-cap-block", "at most 384 threads"},
         Row{"device-runtime-pulled-in", "note device-runtime", "13,181 bytes"},
         Row{"duplicate-kernels", "note duplicate-kernel", "3 modules for sm_80, with 2,944 bytes"},
-        Row{"healthy-solver", "", ""});
+        Row{"healthy-solver", "note scattered-constant-read and warning scattered-constant-read",
+            "own index in a loop, at diffusion.cu:22"});
     INFO(name);
     const std::vector<Finding> findings = findingsOf(*mapOf(fixture(std::string("cases/") + name), "sm_80"));
     CHECK(idsOf(findings) == ids);
@@ -84,10 +87,10 @@ TEST_CASE("equal tables, strings and a copied parameter are found", "[findings][
         struct Big { float values[128]; };
         __global__ void copies(Big big, float* out, int i) { big.values[i] += 1; *out = big.values[i + 1]; }
         __global__ void reads(Big big, int i) { printf("%d %f", first[i] + second[i] + third[i], big.values[3]); })");
-    CHECK(idsOf(findings) == "note device-strings, note equal-tables and note parameter-on-stack");
+    CHECK(idsOf(findings) == "note device-strings, note equal-tables, note parameter-on-stack and note small-stack");
     CHECK_THAT(wordsOf(findings), mentions("first and second in"));
     CHECK_THAT(wordsOf(findings), mentions("copies in"));
-    CHECK(findings.size() == 3);
+    CHECK(findings.size() == 4);
 }
 
 TEST_CASE("spills are found", "[findings][toolkit]")
@@ -149,13 +152,14 @@ TEST_CASE("a table that is reached in a way that no PTX shows is not called unre
 TEST_CASE("only a parameter that the code copies is said to be on the stack", "[findings][toolkit]")
 {
     const int count = GENERATE(48, 256);
-    const std::vector<Finding> findings = findingsIn(R"(struct Big { float v[N]; };
+    std::vector<Finding> findings = findingsIn(R"(struct Big { float v[N]; };
         __global__ void copies(float* out, Big big, int i) { big.v[i] = 1; *out = big.v[i + 1]; }
         __global__ void scratch(float* out, const __grid_constant__ Big big, int n)
         { float t[N]; for (int i = 0; i < n; ++i) t[i] = out[i] * big.v[3]; t[n] = big.v[0]; *out = t[n / 2]; })",
-                                                     {"-DN=" + std::to_string(count)});
+                                               {"-DN=" + std::to_string(count)});
+    std::erase_if(findings, [](const Finding& finding) { return finding.id == "small-stack"; });
     REQUIRE(findings.size() == 1);
-    CHECK_THAT(findings[0].message, mentions("copies in code.cu (sm_80) copies parameter 2"));
+    CHECK_THAT(findings[0].message, mentions("copies in code.cu (sm_80) copies big: Big"));
     CHECK(findings[0].line == 2);
 }
 

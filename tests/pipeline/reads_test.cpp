@@ -16,11 +16,11 @@ TEST_CASE("a read is called uniform only where a warp shares its index", "[reads
     const std::string path = fixture("advice/reads.cu");
     const std::string text = contentsOf(path);
     for (const TestToolkit& toolkit : allToolkits()) {
-        Request request{.paths = {path}, .details = Details::All};
+        Request request{.paths = {path}, .link = flag == "-rdc=true", .details = Details::All};
         request.settings.toolkit = toolkit.folder;
         request.settings.extraFlags = {flag};
         const SnapshotPtr snapshot = mapOf(request);
-        const Region& bank = *snapshot->modules.back().userBank();
+        const Region& bank = *std::ranges::find(snapshot->modules, false, &Module::relocatable)->userBank();
         CHECK(bank.allocations.size() == 19);
         for (const Allocation& table : bank.allocations) {
             CAPTURE(toolkit.version, flag, table.symbol);
@@ -45,7 +45,7 @@ TEST_CASE("the first fix is the one that was timed on a GPU", "[reads][toolkit]"
     using Symbols = std::vector<std::string>;
     const auto [name, timed] = GENERATE(table<std::string, Symbols>({{"centres", {"centres"}},
                                                                      {"charges", {"atoms"}},
-                                                                     {"checksum", {"low", "high"}},
+                                                                     {"checksum", {"high", "low"}},
                                                                      {"cipher", {"box"}},
                                                                      {"convolution", {"corrections"}},
                                                                      {"palette", {"palette"}},
