@@ -20,6 +20,7 @@ struct Shape {
     RecordPtr record;
 
     Bytes elementSize(Bytes size) const { return count > 0 ? size / count : size; }
+    bool isVectorSized(Bytes size) const { return elementSize(size) <= 16; }
     bool operator==(const Shape&) const = default;
 };
 

@@ -196,7 +196,7 @@ private:
     void addFields(TextTable& table, const Shape& shape, Bytes size, const std::string& indent) const
     {
         constexpr std::size_t mostShown = 6;
-        if (!shape.record || (!m_all && (shape.elementSize(size) <= 16 || indent.size() > 6)))
+        if (!shape.record || (!m_all && (shape.isVectorSized(size) || indent.size() > 6)))
             return;
         std::vector<const Field*> fields;
         for (const Field& field : shape.record->fields)

@@ -25,6 +25,13 @@ Rect cut(Rect& rest, double share, bool across)
     return part;
 }
 
+/// The x, y and z of a vector would crowd out its name. They are seen by zooming in.
+bool staysClosed(const Node& node)
+{
+    return node.variable() != nullptr &&
+           node.shape().isVectorSized(node.field != nullptr ? node.field->size : node.size);
+}
+
 class Layout {
 public:
     Layout(const Tree& tree, const LayoutMetrics& metrics) : m_tree(tree), m_metrics(metrics) {}
@@ -91,7 +98,7 @@ private:
             const Rect inside{tile.rect.x + m_metrics.inset, tile.rect.y + m_metrics.heading,
                               tile.rect.width - 2 * m_metrics.inset,
                               tile.rect.height - m_metrics.heading - m_metrics.inset};
-            if (tile.shape == Tile::Shape::Solid && m_tree[tile.node].isGroup() &&
+            if (tile.shape == Tile::Shape::Solid && m_tree[tile.node].isGroup() && !staysClosed(m_tree[tile.node]) &&
                 inside.width >= 2 * m_metrics.heading && inside.height >= m_metrics.heading)
                 tile.shape = Tile::Shape::Frame;
             m_tiles.push_back(tile);

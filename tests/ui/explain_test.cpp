@@ -59,7 +59,8 @@ TEST_CASE("a variable leads to its source, its readers and its proven cure", "[w
     auto& details = user.find<QTextBrowser>("Details");
     CHECK_THAT(details.toPlainText().toStdString(), mentions("__constant__ float toneCurve[kSteps];"));
     const QImage allLit = user.find<TreemapWidget>().grab().toImage();
-    emit details.anchorClicked(details.document()->find("applyTone").charFormat().anchorHref());
+    const QTextCursor readers = details.document()->find("Read by");
+    emit details.anchorClicked(details.document()->find("applyTone", readers).charFormat().anchorHref());
     const QImage lit = user.find<TreemapWidget>().grab().toImage();
     CHECK(lit.pixel(user.tile("toneCurve")) == allLit.pixel(user.tile("toneCurve")));
     CHECK(lit.pixel(user.tile("vignetteGain")) != allLit.pixel(user.tile("vignetteGain")));

@@ -77,7 +77,8 @@ public:
         finding.cure = fmt::format("Make {} __device__ instead of __constant__.", someNames(finding.symbols));
         const Declared* worst = std::ranges::max(variables, {}, [](const Declared* it) { return moveEffectOf(*it); });
         const Declared* told = moveEffectOf(*worst) > MoveEffect::Unknown ? worst : variables.front();
-        if (const std::string effect = moveEffectText(*told); !effect.empty())
+        const std::string subject = variables.size() == 1 ? "It" : shortName(told->first().symbol);
+        if (const std::string effect = moveEffectText(*told, subject); !effect.empty())
             finding.cure += " " + effect;
         if (std::ranges::any_of(variables, isInstance))
             finding.cure += " That moves every instance of a template.";
@@ -162,7 +163,9 @@ public:
         std::vector<const Declared*> rest = movable();
         std::erase_if(rest, [&](const Declared* table) { return !first.empty() && table == first.front(); });
         const std::vector<const Declared*> second = bestToMove(rest);
-        if (!first.empty() && !second.empty() && moveEffectOf(*second.front()) != MoveEffect::Unknown) {
+        const bool isPartOfFirst =
+            std::ranges::all_of(second, [&](const Declared* table) { return std::ranges::count(first, table) > 0; });
+        if (!first.empty() && !isPartOfFirst && moveEffectOf(*second.front()) != MoveEffect::Unknown) {
             Finding other;
             cureByMoving(second, other);
             finding.otherCures.push_back(other.cure);

@@ -53,9 +53,8 @@ bool canMove(const Declared& table)
     });
 }
 
-std::string moveEffectText(const Declared& table)
+std::string moveEffectText(const Declared& table, const std::string& name)
 {
-    const std::string name = shortName(table.first().symbol);
     switch (moveEffectOf(table)) {
     case MoveEffect::ScatteredInLoop:
     case MoveEffect::Scattered:

@@ -23,6 +23,6 @@ MoveEffect moveEffectOf(const Declared& table);
 /// It is the user's own, and no code counts on its being in constant memory.
 bool canMove(const Declared& table);
 /// "lut is read at each thread's own index, so this is likely to be faster."; empty where nothing is known.
-std::string moveEffectText(const Declared& table);
+std::string moveEffectText(const Declared& table, const std::string& name);
 
 } // namespace cuatlas
