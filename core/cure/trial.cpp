@@ -214,7 +214,12 @@ Trial tryCure(Request request, const Snapshot& snapshot, const Finding& finding,
 
 std::string trialText(const Trial& trial)
 {
-    std::string text = trial.summary + "\n";
+    return trial.summary + "\n" + trialDetails(trial);
+}
+
+std::string trialDetails(const Trial& trial)
+{
+    std::string text;
     if (!trial.output.empty())
         text += fmt::format("\n{}\n", trimmed(trial.output));
     if (!trial.hostCalls.empty())

@@ -33,5 +33,7 @@ Trial tryCure(Request request, const Snapshot& snapshot, const Finding& finding,
 
 /// The summary, the compiler's words and the host calls.
 std::string trialText(const Trial& trial);
+/// The same without its summary.
+std::string trialDetails(const Trial& trial);
 
 } // namespace cuatlas

@@ -97,7 +97,7 @@ struct Module {
     Basis basis = Basis::Binary;
     /// Still waits for its device link.
     bool relocatable = false;
-    /// Only an error message tells of it, so its global memory and its other kernels are not known.
+    /// Its input, such as an error message, tells only of a part. So its global memory and other kernels are not known.
     bool partial = false;
     /// Known to be compiled with -G, which changes the layout.
     bool debug = false;

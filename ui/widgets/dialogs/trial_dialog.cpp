@@ -65,7 +65,7 @@ TrialDialog::TrialDialog(const Document& document, const Finding& finding, QWidg
             setWindowTitle(trial.proven ? tr("Try It: Proven") : tr("Try It: Not Proven"));
             outcome->setText(qs(trial.summary));
             setStyleFlag(outcome, "grave", !trial.proven);
-            const std::string details = trialText(trial).substr(trial.summary.size());
+            const std::string details = "\n" + trialDetails(trial);
             text->setPlainText(qs(trimmed(trial.proven ? trial.patch + details : details + "\n" + trial.patch)));
             (trial.proven && !trial.patch.empty() ? copy : buttons->button(QDialogButtonBox::Close))->setDefault(true);
             copy->setEnabled(!trial.patch.empty());
