@@ -9,7 +9,7 @@ cuatlas_component(binary USES cuatlas_model PRIVATE PkgConfig::zstd PkgConfig::l
 set_source_files_properties(binary/wheel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 cuatlas_component(ptx USES cuatlas_layout)
 cuatlas_component(types USES cuatlas_ptx PRIVATE PkgConfig::dw)
-cuatlas_component(reads USES cuatlas_ptx)
+cuatlas_component(reads USES cuatlas_ptx PRIVATE cuatlas_system)
 cuatlas_component(log  USES cuatlas_model)
 cuatlas_component(device USES cuatlas_model nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 include(device/kernels.cmake)

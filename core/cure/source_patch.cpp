@@ -124,7 +124,10 @@ void SourcePatch::moveToGlobal(const Allocation& variable)
 {
     for (const auto& [file, begin, end] : withExterns(variable)) {
         const std::size_t at = findWord(file->code, qualifier, begin);
-        if (findWord(file->code, "__device__", begin) < end)
+        const std::size_t device = findWord(file->code, "__device__", begin);
+        if (device < at && file->code[at - 1] == ' ')
+            file->changes[at - 1] = {at + qualifier.size(), ""};
+        else if (device < end)
             file->changes[at] = {file->code.find_first_not_of(' ', at + qualifier.size()), ""};
         else
             file->changes[at] = {at + qualifier.size(), "__device__"};

@@ -10,8 +10,25 @@ std::string fieldLabel(const Field& field)
         return "padding";
     if (!field.name.empty())
         return field.name;
-    return field.shape.record && field.shape.record->kind == Record::Kind::Union ? "anonymous union"
-                                                                                 : "anonymous struct";
+    if (!field.shape.record)
+        return "unnamed";
+    return field.shape.record->kind == Record::Kind::Union ? "anonymous union" : "anonymous struct";
+}
+
+FieldPath arrayAt(const Shape& shape, Bytes offset)
+{
+    if (!shape.record || shape.count > 0 || shape.record->kind == Record::Kind::Union)
+        return {};
+    for (const Field& field : shape.record->fields) {
+        if (offset < field.offset || offset >= field.offset + field.size)
+            continue;
+        FieldPath array =
+            field.shape.count > 0 ? FieldPath{"", &field, field.size} : arrayAt(field.shape, offset - field.offset);
+        if (array.field != nullptr && !field.name.empty())
+            array.path.insert(0, "." + field.name);
+        return array;
+    }
+    return {};
 }
 
 FieldPath mainFieldOf(const Shape& shape)

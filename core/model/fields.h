@@ -71,6 +71,9 @@ struct FieldPath {
     Bytes total = 0;
 };
 
+/// The array in a struct that holds that offset. `field` is null where it lies in none, or the whole is an array.
+FieldPath arrayAt(const Shape& shape, Bytes offset);
+
 /// What fills most of something: its largest field, or that one's largest while that holds most of it.
 /// `field` is null where it has none.
 FieldPath mainFieldOf(const Shape& shape);

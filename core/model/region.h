@@ -29,6 +29,8 @@ struct ConstantRead {
     /// Of the first such read, in a loop if there is one. Empty where it is not known.
     std::string file;
     int line = 0;
+    /// The part of that read's offset that the compiler knows, which tells the field.
+    Bytes offset = 0;
 
     bool operator==(const ConstantRead&) const = default;
 };
@@ -72,6 +74,8 @@ struct Provenance {
     bool mustStayConstant = false;
     /// Host code takes its address, so a kernel may read it through a pointer though none names it.
     bool hostTakesAddress = false;
+    /// Its module's source passes it whole to a function, which may write to it.
+    bool isPassedOn = false;
     /// Source that this compile left out names it, such as an #if branch for another architecture.
     bool namedInSkippedCode = false;
     /// A hash of a table's initial value. 0 where it has none, or is too small to matter.

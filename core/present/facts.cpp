@@ -141,9 +141,10 @@ std::vector<std::string> readTexts(const Provenance& variable)
                 kernels.push_back(read.kernel);
             }
         if (first != nullptr)
-            texts.push_back(fmt::format("{}{}, by {}{}", readLabel(index), first->inLoop ? " in a loop" : "",
-                                        kernelNames(kernels),
-                                        first->file.empty() ? "" : " (" + shortPlace(first->file, first->line) + ")"));
+            texts.push_back(
+                fmt::format("{}{}, by {}{}", readLabel(index), first->inLoop ? " in a loop" : "",
+                            kernels.size() == 1 ? shortName(first->kernel) : counted(kernels.size(), "kernel"),
+                            first->file.empty() ? "" : " (" + shortPlace(first->file, first->line) + ")"));
     }
     return texts;
 }

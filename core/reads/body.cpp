@@ -19,7 +19,10 @@ bool writesNothing(const Instruction& instruction)
 
 class BodyParser {
 public:
-    BodyParser(std::string_view ptx, std::size_t begin) : m_begin(begin), m_tokens(ptx.substr(begin)) {}
+    BodyParser(std::string_view ptx, std::size_t begin, const std::map<int, std::string>& files)
+        : m_files(files), m_begin(begin), m_tokens(ptx.substr(begin))
+    {
+    }
 
     Body parse()
     {
@@ -78,8 +81,10 @@ private:
         } else if (token == "}") {
             m_scopes.pop_back();
         } else if (token == ".loc") {
-            m_file = int(parseNumber(m_tokens.require()).value_or(0));
-            m_line = int(parseNumber(m_tokens.require()).value_or(0));
+            if (const int file = int(parseNumber(m_tokens.require()).value_or(0)); m_files.contains(file)) {
+                m_file = file;
+                m_line = int(parseNumber(m_tokens.require()).value_or(0));
+            }
             m_tokens.skipLine();
         } else if (token.starts_with('.')) {
             parseDirective(token);
@@ -188,6 +193,7 @@ private:
             }
     }
 
+    const std::map<int, std::string>& m_files;
     std::size_t m_begin;
     PtxTokens m_tokens;
     Body m_body;
@@ -204,9 +210,9 @@ private:
 
 } // namespace
 
-Body parseBody(std::string_view ptx, std::size_t begin)
+Body parseBody(std::string_view ptx, std::size_t begin, const std::map<int, std::string>& files)
 {
-    return BodyParser(ptx, begin).parse();
+    return BodyParser(ptx, begin, files).parse();
 }
 
 } // namespace cuatlas

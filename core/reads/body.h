@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace cuatlas {
@@ -46,7 +47,8 @@ struct Body {
     std::vector<Block> blocks;
 };
 
-/// `begin` is just after the function's `.entry` or `.func`. Throws InputError.
-Body parseBody(std::string_view ptx, std::size_t begin);
+/// `begin` is just after the function's `.entry` or `.func`. Code that was inlined from outside `files` has the line
+/// of its call. Throws InputError.
+Body parseBody(std::string_view ptx, std::size_t begin, const std::map<int, std::string>& files);
 
 } // namespace cuatlas

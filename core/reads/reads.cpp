@@ -1,6 +1,7 @@
 #include "core/reads/reads.h"
 
 #include "core/base/input_error.h"
+#include "core/base/text.h"
 #include "core/model/symbols.h"
 #include "core/reads/tracer.h"
 
@@ -20,21 +21,32 @@ std::map<std::string, std::vector<Allocation*>> constantsByReader(Region& bank)
     return constants;
 }
 
-void record(Provenance& variable, const std::string& kernel, const std::string& symbol, const TracedReads& traced,
-            const Tracer& tracer)
+void record(Provenance& variable, const std::string& kernel, const std::string& symbol, const TracedReads& traced)
 {
     const std::size_t known = variable.reads.size();
     bool hasUnknown = false;
     for (auto read = traced.lower_bound({symbol, ReadIndex::Fixed});
          read != traced.end() && read->first.first == symbol; ++read) {
         const TracedRead& how = read->second;
-        variable.reads.push_back({kernel, read->first.second, how.inLoop, how.line > 0 ? how.file : "", how.line});
+        variable.reads.push_back({kernel, read->first.second, how.inLoop, how.file, how.line, how.offset});
         variable.mustStayConstant |= how.inAssembly;
         hasUnknown |= read->first.second == ReadIndex::Unknown;
     }
-    variable.mustStayConstant |= tracer.metBlindAssembly();
-    if (variable.reads.size() == known || (tracer.metIndirectCall() && !hasUnknown))
+    if (variable.reads.size() == known || (traced.contains(indirectCall) && !hasUnknown))
         variable.reads.push_back({kernel});
+}
+
+/// Assembly that reads at an address of unknown origin can reach each constant whose address was handed on.
+void keepReachable(Region& bank, std::set<std::string_view> escaped, const std::vector<ParsedPtx>& code)
+{
+    for (const ParsedPtx& part : code)
+        for (const Symbol& symbol : part.ptx->symbols)
+            if (!symbol.isCode())
+                for (const SymbolIndex named : symbol.refers)
+                    escaped.insert(part.ptx->symbols[named].name);
+    for (Allocation& variable : bank.allocations)
+        if (escaped.contains(variable.symbol))
+            variable.editProvenance().mustStayConstant = true;
 }
 
 } // namespace
@@ -50,6 +62,7 @@ void addReads(Module& module, const std::vector<ParsedPtx>& code)
             variable.editProvenance().reads.clear();
     Tracer tracer(code);
     bool gaveUp = false;
+    std::set<std::string_view> escaped;
     for (Function& kernel : module.kernels) {
         const auto named = constants.find(kernel.symbol);
         if (named == constants.end())
@@ -61,12 +74,19 @@ void addReads(Module& module, const std::vector<ParsedPtx>& code)
             module.notes.push_back(fmt::format("How some of its constants are read is not known: {}.", error.what()));
             gaveUp = true;
         }
+        for (const auto& [key, read] : traced)
+            if (read.escapes)
+                escaped.insert(key.first);
         kernel.editSource().constantsRead = 0;
         for (Allocation* variable : named->second) {
-            record(variable->editProvenance(), kernel.symbol, variable->symbol, traced, tracer);
+            record(variable->editProvenance(), kernel.symbol, variable->symbol, traced);
             kernel.editSource().constantsRead += variable->size;
         }
     }
+    // A kernel that names no constant is not followed, but it has to convert a pointer to one.
+    if (tracer.metBlindAssembly() ||
+        std::ranges::any_of(code, [](const ParsedPtx& part) { return contains(part.text, "cvta.to.const"); }))
+        keepReachable(*bank, std::move(escaped), code);
 }
 
 void copyLinesOfReads(Module& module, const Module& twin)

@@ -3,6 +3,7 @@
 #include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/ptx/ptx_tokens.h"
+#include "core/system/shell_words.h"
 
 namespace cuatlas {
 namespace {
@@ -11,8 +12,10 @@ void keep(TracedReads& reads, const TracedReads::key_type& key, const TracedRead
 {
     TracedRead& kept = reads.try_emplace(key, read).first->second;
     const bool inAssembly = kept.inAssembly || read.inAssembly;
+    const bool escapes = kept.escapes || read.escapes;
     kept = read.inLoop && !kept.inLoop ? read : kept;
     kept.inAssembly = inAssembly;
+    kept.escapes = escapes;
 }
 
 /// The compiler puts a comment before and after inline assembly.
@@ -32,6 +35,7 @@ Tracer::Tracer(const std::vector<ParsedPtx>& code) : m_code(code)
     for (std::size_t text = 0; text < code.size(); ++text) {
         const SymbolGraph& symbols = code[text].ptx->symbols;
         m_files.push_back(sourceFilesOf(code[text].text));
+        std::erase_if(m_files.back(), [](const auto& file) { return isSystemPath(file.second); });
         for (const Symbol& symbol : symbols)
             if (symbol.kind == Symbol::Kind::Constant)
                 m_constants.insert(symbol.name);
@@ -53,7 +57,8 @@ Tracer::Code* Tracer::codeOf(std::size_t text, std::string_view symbol)
         return nullptr;
     Code& code = found->second;
     if (!code.flow)
-        code.flow.emplace(code.body.emplace(parseBody(m_code[code.text].text, code.begin)), m_budget);
+        code.flow.emplace(code.body.emplace(parseBody(m_code[code.text].text, code.begin, m_files[code.text])),
+                          m_budget);
     return &code;
 }
 
@@ -109,8 +114,10 @@ Value Tracer::operandsOf(const Instruction& instruction, const std::vector<Value
     for (const std::string_view word : instruction.words) {
         operands.add(indexOfWord(word));
         if (const auto constant = m_constants.find(word); constant != m_constants.end())
-            operands.tables.insert(*constant);
+            operands.tables.try_emplace(*constant);
     }
+    for (auto& [table, offset] : operands.tables)
+        offset += displacementOf(instruction);
     return operands;
 }
 
@@ -166,17 +173,18 @@ void Tracer::collect(Code& code, const std::vector<Value>& slots, TracedReads& r
             const bool loads = isOneOf(instruction.name(), {"ld", "ldu"}) && !contains(instruction.opcode, ".param");
             if (!loads && !instruction.results.empty() && !isCall)
                 continue;
-            m_metIndirectCall |=
-                isCall && !instruction.words.empty() && contains(instruction.words.back(), "prototype");
+            if (isCall && !instruction.words.empty() && contains(instruction.words.back(), "prototype"))
+                reads[indirectCall];
             // A guard decides which threads read, and not where.
             instruction.sources.resize(instruction.sources.size() - std::size_t(instruction.guarded));
             const Value address = operandsOf(instruction, slots);
             const bool inAssembly = loads && contains(instruction.opcode, ".const") &&
                                     isInAssembly(m_code[code.text].text, instruction.position);
             m_metBlindAssembly |= inAssembly && address.tables.empty();
-            for (const std::string_view table : address.tables)
+            for (const auto& [table, offset] : address.tables)
                 keep(reads, {table, loads ? address.index : ReadIndex::Unknown},
-                     {inLoop, inAssembly, m_files[code.text][instruction.file], instruction.line});
+                     {inLoop, inAssembly, !loads, instruction.line > 0 ? m_files[code.text].at(instruction.file) : "",
+                      instruction.line, Bytes(offset)});
         }
 }
 

@@ -5,6 +5,7 @@
 #include "core/reads/values.h"
 
 #include <map>
+#include <set>
 
 namespace cuatlas {
 
@@ -12,12 +13,17 @@ namespace cuatlas {
 struct TracedRead {
     bool inLoop = false;
     bool inAssembly = false;
+    /// Its address is stored, or passed to code that is not followed.
+    bool escapes = false;
     std::string file;
     int line = 0;
+    Bytes offset = 0;
 };
 
 /// By the constant's symbol and the kind of index.
 using TracedReads = std::map<std::pair<std::string_view, ReadIndex>, TracedRead>;
+/// What stands among them for a call through a pointer.
+constexpr TracedReads::key_type indirectCall{"", ReadIndex::Unknown};
 
 /// Follows values through functions, once for each set of arguments that they are called with.
 class Tracer {
@@ -26,8 +32,7 @@ public:
 
     /// Empty where the code lacks the kernel. Throws InputError.
     TracedReads readsOf(std::string_view kernel);
-    /// Whether a kernel so far has called through a pointer, or read constant memory in assembly at no known address.
-    bool metIndirectCall() const { return m_metIndirectCall; }
+    /// Whether a kernel so far has read constant memory in assembly, at no known address.
     bool metBlindAssembly() const { return m_metBlindAssembly; }
 
 private:
@@ -58,7 +63,6 @@ private:
     std::map<std::pair<const Code*, std::vector<Value>>, Outcome> m_outcomes;
     std::set<const Code*> m_open;
     FlowBudget m_budget;
-    bool m_metIndirectCall = false;
     bool m_metBlindAssembly = false;
 };
 

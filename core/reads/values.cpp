@@ -45,6 +45,15 @@ bool Value::add(const Value& other)
     return std::exchange(index, std::max(index, other.index)) < other.index || tables.size() > known || gainsData;
 }
 
+std::int64_t displacementOf(const Instruction& instruction)
+{
+    if (instruction.words.empty() || !isOneOf(instruction.name(), {"add", "mov", "cvta", "ld", "ldu"}))
+        return 0;
+    // One that goes backwards, or past any bank, says nothing of the field.
+    const Bytes number = parseNumber(instruction.words.back()).value_or(0);
+    return number < Bytes(1) << 32 ? std::int64_t(number) : 0;
+}
+
 ReadIndex indexOfWord(std::string_view word)
 {
     if (!word.starts_with('%'))

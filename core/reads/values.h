@@ -3,7 +3,7 @@
 #include "core/model/region.h"
 #include "core/reads/body.h"
 
-#include <set>
+#include <map>
 
 namespace cuatlas {
 
@@ -11,8 +11,8 @@ namespace cuatlas {
 struct Value {
     /// How it varies, in the terms of an index.
     ReadIndex index = ReadIndex::Fixed;
-    /// The constants that it may point into.
-    std::set<std::string_view> tables;
+    /// The constants that it may point into, each with the fixed part of the first offset that was seen.
+    std::map<std::string_view, std::int64_t> tables;
     /// It holds what each thread loaded for itself, so its high bits vary as much as its low ones.
     bool hasOwnData = false;
 
@@ -21,6 +21,9 @@ struct Value {
     bool add(ReadIndex other) { return add(Value{other}); }
     auto operator<=>(const Value&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads "< 0"
 };
+
+/// The number that an instruction adds to an address, or 0.
+std::int64_t displacementOf(const Instruction& instruction);
 
 /// How a special register such as %tid.x varies. Any other word is fixed.
 ReadIndex indexOfWord(std::string_view word);

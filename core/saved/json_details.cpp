@@ -111,11 +111,13 @@ void writeDetails(JsonWriter& json, const Provenance& provenance)
     json.ifSet("declared_name", provenance.declaredName);
     json.ifSet("in_library", provenance.inLibrary);
     json.ifSet("must_stay_constant", provenance.mustStayConstant);
+    json.ifSet("passed_on", provenance.isPassedOn);
     writeList(json, "reads", provenance.reads, [&](const ConstantRead& read) {
         json.member("kernel", read.kernel);
         json.member("index", read.index);
         json.member("in_loop", read.inLoop);
         writePlace(json, read.file, read.line);
+        json.ifSet("offset", read.offset);
     });
     writeList(json, "host_writes", provenance.hostWrites, [&](const HostWrite& write) {
         writePlace(json, write.file, write.line);
@@ -129,10 +131,12 @@ void readDetails(const Fields& fields, Bytes size, Provenance& provenance)
     provenance.declaredName = fields.get<std::string>("declared_name");
     provenance.inLibrary = fields.get<bool>("in_library");
     provenance.mustStayConstant = fields.get<bool>("must_stay_constant");
+    provenance.isPassedOn = fields.get<bool>("passed_on");
     for (const nlohmann::json& json : fields.items("reads")) {
         const Fields read(json);
         provenance.reads.push_back({read.need<std::string>("kernel"), read.need<ReadIndex>("index"),
-                                    read.get<bool>("in_loop"), read.get<std::string>("file"), read.get<int>("line")});
+                                    read.get<bool>("in_loop"), read.get<std::string>("file"), read.get<int>("line"),
+                                    read.get<Bytes>("offset")});
     }
     for (const nlohmann::json& json : fields.items("host_writes")) {
         const Fields write(json);

@@ -69,24 +69,73 @@ void markUsesIn(std::string_view code, const std::string& file, const UnreadByNa
     }
 }
 
+/// What is inside the brackets that open first in `code`.
+std::string_view bracketedIn(std::string_view code)
+{
+    const std::size_t open = std::min(code.find_first_of("(["), code.size());
+    std::size_t at = open;
+    for (int depth = 0; at < code.size(); ++at)
+        if ((depth += int(code[at] == '(' || code[at] == '[') - int(code[at] == ')' || code[at] == ']')) == 0)
+            break;
+    return code.substr(open, at - open);
+}
+
+/// Whether some use of it is more than a read of one number, and so may make a pointer.
+bool mayBePointedTo(const Allocation& variable, std::string_view code)
+{
+    const std::string name = identifierOf(variable);
+    const bool isArray = contains(variable.provenance().type, "[");
+    if (std::ranges::count(variable.provenance().type, '[') > 1)
+        return true;
+    for (std::size_t at = findWord(code, name); at != std::string_view::npos; at = findWord(code, name, at + 1)) {
+        const std::size_t statement = statementStart(code, at);
+        const std::string_view lead = code.substr(statement, at - statement);
+        std::string_view rest = code.substr(at + name.size());
+        const bool isIndexed = rest.starts_with('[');
+        rest.remove_prefix(isIndexed ? std::min(bracketedIn(rest).size() + 1, rest.size()) : 0);
+        if (!isHarmless(lead) && (contains(lead, "&") || isIndexed != isArray || rest.starts_with('.')))
+            return true;
+    }
+    return false;
+}
+
 /// The compiler works these out, so the PTX does not show them.
 void markSpaceTests(Snapshot& snapshot)
 {
-    std::string statements;
-    for (const std::string& source : sourcesOf(snapshot)) {
+    const Words sources = sourcesOf(snapshot);
+    const auto codeIn = [](const std::string& text) { return codeOf(text) + macroBodiesOf(text); };
+    Words arguments;
+    for (const std::string& source : sources) {
         const std::string text = contentsIfAny(source);
         for (const char* test : {"__cvta_generic_to_constant", "__isConstant"}) {
-            const std::string code =
-                contains(text, test) && !isSystemPath(source) ? codeOf(text) + macroBodiesOf(text) : "";
+            const std::string code = contains(text, test) && !isSystemPath(source) ? codeIn(text) : "";
             for (std::size_t at = findWord(code, test); at != std::string::npos; at = findWord(code, test, at + 1))
-                statements += code.substr(at, code.find_first_of(";{", at) - at) + ";";
+                arguments.emplace_back(bracketedIn(std::string_view(code).substr(at)));
         }
     }
+    if (arguments.empty())
+        return;
+    std::vector<Allocation*> constants;
     for (Module& module : snapshot.modules)
-        if (Region* bank = findRegion(module.regions, Role::User); bank != nullptr && !statements.empty())
+        if (Region* bank = findRegion(module.regions, Role::User))
             for (Allocation& variable : bank->allocations)
-                if (!variable.symbol.empty() && findWord(statements, identifierOf(variable)) != std::string::npos)
-                    variable.editProvenance().mustStayConstant = true;
+                if (!variable.symbol.empty())
+                    constants.push_back(&variable);
+    bool testsAPointer = false;
+    for (const std::string& argument : arguments) {
+        bool namesOne = false;
+        for (Allocation* variable : constants)
+            if (findWord(argument, identifierOf(*variable)) != std::string::npos)
+                variable->editProvenance().mustStayConstant = namesOne = true;
+        testsAPointer |= !namesOne;
+    }
+    if (!testsAPointer)
+        return;
+    std::string code;
+    for (const std::string& source : sources)
+        code += codeIn(contentsIfAny(source));
+    for (Allocation* variable : constants)
+        variable->editProvenance().mustStayConstant |= mayBePointedTo(*variable, code);
 }
 
 } // namespace

@@ -104,6 +104,26 @@ std::vector<Declaration> candidatesIn(SymbolIndex function, const Ptx& debug, co
     return locals;
 }
 
+/// The records do not say which of them the optimiser has left in memory. Those that fill the room best are taken.
+std::vector<Declaration> bestFitOf(const std::vector<Declaration>& candidates, Bytes room)
+{
+    constexpr std::size_t mostSums = 2000;
+    std::map<Bytes, std::vector<std::size_t>> bySum{{0, {}}};
+    for (std::size_t index = 0; index < candidates.size() && !bySum.contains(room); ++index) {
+        std::map<Bytes, std::vector<std::size_t>> grown;
+        for (const auto& [sum, taken] : bySum)
+            if (sum + candidates[index].size <= room)
+                (grown[sum + candidates[index].size] = taken).push_back(index);
+        bySum.merge(grown);
+        while (bySum.size() > mostSums)
+            bySum.erase(bySum.begin());
+    }
+    std::vector<Declaration> best;
+    for (const std::size_t index : bySum.rbegin()->second)
+        best.push_back(candidates[index]);
+    return best;
+}
+
 } // namespace
 
 void addTypes(Module& module, const DebugTypes& types)
@@ -159,16 +179,13 @@ void addLocals(Module& module, const Ptx& real, const Ptx& debug, const DebugTyp
         std::vector<Declaration> locals;
         for (const std::string& symbol : chain) {
             const auto function = inDebug.find(demangled(symbol));
-            Bytes room = std::min(localBytes[symbol], stack);
+            const Bytes room = std::min(localBytes[symbol], stack);
             if (room == 0 || function == inDebug.end())
                 continue;
-            // The records do not say which of them the optimiser has left in memory. The largest that fit are taken.
-            for (Declaration& local : candidatesIn(function->second, debug, types, notInlined))
-                if (local.size > 0 && local.size <= room) {
-                    room -= local.size;
-                    stack -= local.size;
-                    locals.push_back(std::move(local));
-                }
+            for (Declaration& local : bestFitOf(candidatesIn(function->second, debug, types, notInlined), room)) {
+                stack -= local.size;
+                locals.push_back(std::move(local));
+            }
         }
         std::ranges::stable_sort(locals, std::greater(), &Declaration::size);
         if (!locals.empty())

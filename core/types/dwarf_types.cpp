@@ -6,6 +6,7 @@
 #include "core/types/record_layout.h"
 
 #include <filesystem>
+#include <regex>
 
 #include <dwarf.h>
 
@@ -186,6 +187,10 @@ DwarfTypes::Type DwarfTypes::readRecord(Dwarf_Die& type, int depth)
                     demangled(declared.name.starts_with("__SO__") ? "_ZTS" + declared.name.substr(6) : declared.name),
                 .size = numberOf(type, DW_AT_byte_size).value_or(0)};
     result.name = replaced(std::move(result.name), "typeinfo name for ", "");
+    // The line is one of the preprocessed text.
+    static const std::regex lambdaInName(R"((struct|class) lambda \[\][^,]{0,200} at line \d+, col\. \d+)");
+    if (contains(result.name, " lambda ["))
+        result.name = std::regex_replace(result.name, lambdaInName, "lambda");
     Record record{.file = declared.file, .line = declared.line};
     if (dwarf_tag(&type) == DW_TAG_union_type)
         record.kind = Record::Kind::Union;
@@ -227,7 +232,11 @@ DwarfTypes::Type DwarfTypes::readRecord(Dwarf_Die& type, int depth)
                                   .value_or(8 * (*offset + unit) - Bytes(std::int8_t(fromTop)) - *bits);
         }
         nameBase(member, isBase);
-        if (!member.field.name.starts_with("__nv_no_debug") && !member.field.name.starts_with("__dummy"))
+        const bool isUnnamed = member.field.name.empty();
+        if (isUnnamed && record.kind == Record::Kind::Lambda && its.name != "void*")
+            member.field.name = its.shape.record ? "*this" : "this";
+        const bool isGap = isUnnamed && record.kind != Record::Kind::Lambda && !its.shape.record;
+        if (!isGap && !member.field.name.starts_with("__nv_no_debug") && !member.field.name.starts_with("__dummy"))
             members.push_back(std::move(member));
     }
     result.alignment = std::max(result.alignment, vectorAlignment(result.name, members, result.size));

@@ -15,6 +15,14 @@ std::string adviceOn(const std::string& name, const Words& arguments)
     return ran.out;
 }
 
+std::string reportOf(const std::string& source, const Words& flags = {})
+{
+    const TempFolder folder;
+    Words arguments{"report", folder.write("a.cu", source), "--arch", "sm_80", "--"};
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
+    return runCuatlas(arguments).out;
+}
+
 /// It knows sm_60.
 std::string oldestToolkit()
 {
@@ -59,6 +67,70 @@ TEST_CASE("a patch spares a table that assembly reads, and keeps comments with t
                mentions("\n+__constant__ char f;         // the flag\n") && mentions(" float4 a[2048]; // spheres\n"));
 }
 
+TEST_CASE("a table stays where a pointer to it counts on constant memory", "[advice][toolkit]")
+{
+    const std::string use =
+        GENERATE("const float* p = tab + threadIdx.x; __builtin_assume(__isConstant(p)); *o = *p + other[3];",
+                 "const float* p = &tab[threadIdx.x]; *o = (__isConstant(p) ? *p : 0) + other[3];",
+                 R"(slot[0] = tab; asm("{.reg .u64 t; cvta.to.const.u64 t, %1; ld.const.f32 %0, [t];}"
+               : "=f"(*o) : "l"(slot[threadIdx.x])); *o += other[3] + tab[threadIdx.x];)");
+    CHECK_THAT(reportOf("__constant__ float tab[12000];\n__constant__ float other[6000];\n"
+                        "__global__ void k(float* o, const float** slot) {" +
+                        use + "}"),
+               mentions("tab (48,000 B) must stay") && mentions("    Make other __device__"));
+}
+
+TEST_CASE("a struct's advice goes by the field that is read", "[advice][toolkit]")
+{
+    const std::string source = R"(
+struct Params { int n; float coef[16]; float bias[4]; float table[SIZE]; };
+__constant__ Params p;
+__global__ void k(float* o) {
+    float s = o[threadIdx.x];
+    for (int i = 0; i < p.n; ++i) s = s * p.coef[i & 15] + 1;
+    o[threadIdx.x] = s + ONCE;
+})";
+    CHECK_THAT(reportOf(source, {"-DSIZE=17000", "-DONCE=p.table[blockIdx.x]"}),
+               mentions("    Split out p.table (68,000 bytes)") && mentions("may be slower"));
+    CHECK_THAT(reportOf(source, {"-DSIZE=1000", "-DONCE=p.table[threadIdx.x]"}),
+               mentions("k reads p.table (4,000 bytes)") && mentions("    Split out p.table as"));
+    CHECK_THAT(reportOf(source, {"-DSIZE=1000", "-DONCE=p.bias[threadIdx.x%4]"}),
+               mentions("Fits") && !mentions("[scattered-constant-read]"));
+}
+
+TEST_CASE("a call through a pointer hides only the reads of its own kernel", "[advice][toolkit]")
+{
+    CHECK_THAT(reportOf(R"(__constant__ float gain[4], coef[256];
+__device__ float scaled(float x) { return x * gain[1]; }
+__device__ float same(float x) { return x; }
+__device__ float (*ways[2])(float) = {scaled, same};
+__global__ void before(float* o, int n) { *o = ways[n](*o); }
+__global__ void k(float* o) { *o = coef[3]; }
+__global__ void after(float* o, int n) { *o = ways[n](o[1]); })"),
+               mentions("coef  (a.cu:1, read at a fixed index)") &&
+                   mentions("gain  (a.cu:1, read at an index of unknown"));
+}
+
+TEST_CASE("a header's helper writes only the copies of the files that call it", "[advice][toolkit]")
+{
+    const auto [hostCode, warns] =
+        GENERATE(table<std::string, bool>({{"", true},
+                                           {"void b(float* h) { upload(h); }", false},
+                                           {"void b(void** p) { cudaGetSymbolAddress(p, c); }", false},
+                                           {"template <class T> void put(T& to, float* h) { cudaMemcpyToSymbol(to, h, "
+                                            "4); } void b(float* h) { put(c, h); }",
+                                            false}}));
+    const TempFolder folder;
+    folder.write("t.h", "static __constant__ float c[64];\n"
+                        "static inline void upload(float* h) { if (h) { cudaMemcpyToSymbol(c, h, sizeof(c)); } }\n");
+    folder.write("a.cu", "#include \"t.h\"\nvoid a(float* h) { upload(h); }\n");
+    folder.write("b.cu", "#include \"t.h\"\n__global__ void k(float* o) { *o = c[1]; }\n" + hostCode);
+    CAPTURE(hostCode);
+    const std::string report = runCuatlas({"report", folder.path()}).out;
+    CHECK_THAT(report, mentions("Fits"));
+    CHECK((report.find("[private-copy]") != std::string::npos) == warns);
+}
+
 TEST_CASE("copies that waste memory, miss their reader or pass the end are found", "[advice][toolkit]")
 {
     CHECK_THAT(adviceOn("global-copies-unreported", {"report", "."}),
@@ -95,6 +167,12 @@ TEST_CASE("a library's kernel that overflows leads to the user's type and call",
 {
     CHECK_THAT(adviceOn("cub-wide-value", {"report", "sort.cu", "--arch", "sm_75"}),
                mentions("your Splat of 224 bytes (sort.cu:2)") && mentions("SortPairs at sort.cu:7"));
+    CHECK_THAT(reportOf(R"(#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+struct Mat { float a[9000]; };
+void go(int* o, Mat m) { thrust::for_each(thrust::device, o, o + 9, [=] __device__(int& i) { i = m.a[i]; }); })",
+                        {"--extended-lambda"}),
+               mentions("your lambda at a.cu:4, which captures m (36,000 B)") && !mentions("at line "));
 }
 
 TEST_CASE("a scattered read and a small frame are explained where all fits", "[advice][toolkit]")

@@ -170,11 +170,29 @@ TEST_CASE("a stack names its arrays and its deepest chain of calls", "[fields][t
 __device__ __noinline__ float deep(float* o, int n) { float big[500]; FILL(big, n); return big[int(*o)]; }
 __device__ __noinline__ float shallow(float* o, int n) { float few[10]; FILL(few, n); return few[int(*o)]; }
 __device__ __noinline__ float middle(float* o, int n) { return deep(o, n) + 1; }
-__global__ void k(float* o, int n) { float own[100]; FILL(own, n); *o = own[int(*o)] + shallow(o, n) + middle(o, n); }
+__global__ void k(float* o, int n) {
+    float inRegisters[4] = {o[1], o[2], o[3], o[4]}, own[100];
+    FILL(own, n);
+    *o = own[int(*o)] + shallow(o, n) + middle(o, n) + inRegisters[2];
+}
 )"));
     const FunctionSource& source = kernelIn(snapshot->modules.at(0), "k").source();
     CHECK(source.deepestCalls == std::vector<std::string>{"_Z6middlePfi", "_Z4deepPfi"});
     REQUIRE(source.locals.size() == 2);
     CHECK(std::pair(source.locals[0].name, source.locals[0].size) == std::pair<std::string, Bytes>("big", 2000));
     CHECK(std::pair(source.locals[1].name, source.locals[1].size) == std::pair<std::string, Bytes>("own", 400));
+}
+
+TEST_CASE("the arrays that are named are those that add up to the frame", "[fields][toolkit]")
+{
+    const TempFolder folder;
+    const SnapshotPtr snapshot = mapOf(folder.write("a.cu", R"(__global__ void k(int* o, int n) {
+    int inRegisters[64] = {o[1], o[2]}, first[48], second[24];
+    for (int i = 0; i < n; ++i) first[o[i]] = second[o[i + 50]] = i;
+    *o = inRegisters[1] + first[o[3]] + second[o[4]];
+})"));
+    const Function& kernel = kernelIn(snapshot->modules.at(0), "k");
+    CHECK(kernel.stack == 288);
+    REQUIRE(kernel.source().locals.size() == 2);
+    CHECK(kernel.source().locals[0].name + kernel.source().locals[1].name == "firstsecond");
 }

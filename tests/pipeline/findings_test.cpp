@@ -66,7 +66,7 @@ TEST_CASE("each case gives its finding, and no other", "[findings][toolkit][rele
         Row{"device-runtime-pulled-in", "note device-runtime", "13,181 bytes"},
         Row{"duplicate-kernels", "note duplicate-kernel", "3 modules for sm_80, with 2,944 bytes"},
         Row{"healthy-solver", "note scattered-constant-read and warning scattered-constant-read",
-            "own index in a loop, at diffusion.cu:22"});
+            "own index in a loop, at diffusion.cu:23"});
     INFO(name);
     const std::vector<Finding> findings = findingsOf(*mapOf(fixture(std::string("cases/") + name), "sm_80"));
     CHECK(idsOf(findings) == ids);

@@ -160,6 +160,12 @@ public:
                 finding.otherCures.push_back(
                     fmt::format("Split out {}{} ({}) as a __device__ variable, and keep the rest in constant memory.",
                                 shortName(table->first().symbol), main.path, bytesText(main.total)));
+        // Where the rest of the struct would lose by a move, splitting comes first.
+        if (!finding.otherCures.empty() && moveEffectOf(*first.front()) > MoveEffect::Unknown) {
+            finding.cure.swap(finding.otherCures.front());
+            finding.remedy = Remedy::None;
+            finding.freed.reset();
+        }
         std::vector<const Declared*> rest = movable();
         std::erase_if(rest, [&](const Declared* table) { return !first.empty() && table == first.front(); });
         const std::vector<const Declared*> second = bestToMove(rest);

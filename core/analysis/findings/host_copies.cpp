@@ -58,7 +58,7 @@ void findPrivateCopy(const Snapshot& snapshot, const std::vector<Copy>& copies, 
 {
     const auto written = std::ranges::find_if(copies, &Copy::isWritten);
     const auto read = std::ranges::find_if(
-        copies, [](const Copy& copy) { return copy.isRead() && !copy.isWritten() && !copy.known().hostTakesAddress; });
+        copies, [](const Copy& copy) { return copy.isRead() && !copy.isWritten() && !copy.known().isPassedOn; });
     // A kernel may fill a __device__ variable itself, so there only a write that nothing reads is telling.
     if (written == copies.end() || read == copies.end() || (read->region->role != Role::User && !written->isUnread()))
         return;
@@ -136,19 +136,20 @@ void findWritesPastEnd(const Snapshot& snapshot, const Place& place, Candidates&
         for (const Allocation& variable : region.allocations)
             for (const HostWrite& write : variable.provenance().hostWrites)
                 if (write.pastEnd > 0)
-                    found.push_back({"copy-past-symbol", Severity::Warning, place, region.role, write.pastEnd,
-                                     shortPlace(write.file, write.line), [&variable, &write](Finding& finding) {
-                                         finding.symbols = {variable.symbol};
-                                         finding.file = write.file;
-                                         finding.line = write.line;
-                                         finding.message = fmt::format(
-                                             "cudaMemcpyToSymbol at {} copies up to byte {} of {}, which has {}. It "
-                                             "fails with \"invalid argument\", and copies nothing.",
-                                             shortPlace(write.file, write.line), grouped(write.pastEnd),
-                                             shortName(variable.symbol), bytesText(variable.size));
-                                         finding.cure = fmt::format("Copy at most sizeof({}), or make it larger.",
-                                                                    shortName(variable.symbol));
-                                     }});
+                    found.push_back(
+                        {"copy-past-symbol", Severity::Warning, place, region.role, write.pastEnd,
+                         shortPlace(write.file, write.line), [&variable, &write](Finding& finding) {
+                             finding.symbols = {variable.symbol};
+                             finding.file = write.file;
+                             finding.line = write.line;
+                             finding.message = fmt::format(
+                                 "cudaMemcpyToSymbol at {} copies up to byte {} of {}, which has {}. If it runs, it "
+                                 "fails with \"invalid argument\", and copies nothing.",
+                                 shortPlace(write.file, write.line), grouped(write.pastEnd), shortName(variable.symbol),
+                                 bytesText(variable.size));
+                             finding.cure =
+                                 fmt::format("Copy at most sizeof({}), or make it larger.", shortName(variable.symbol));
+                         }});
 }
 
 } // namespace cuatlas

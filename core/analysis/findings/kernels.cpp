@@ -63,7 +63,8 @@ std::string stackContentsText(const Function& kernel)
     const std::string locals = localsText(kernel);
     const std::string chain = callChainText(kernel);
     return (locals.empty() ? ""
-                           : " It holds " + locals + (kernel.spillStores > 0U ? ", besides spilled registers." : ".")) +
+                           : " It most likely holds " + locals +
+                                 (kernel.spillStores > 0U ? ", besides spilled registers." : ".")) +
            (chain.empty() ? "" : " It is deepest in " + chain + ".");
 }
 

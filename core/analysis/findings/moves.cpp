@@ -12,7 +12,7 @@ constexpr Bytes outgrowsCache = 4096;
 
 MoveEffect effectOf(const ConstantRead& read, Bytes size)
 {
-    if (read.index == ReadIndex::PerThread)
+    if (read.index == ReadIndex::PerThread && size >= smallestScattered)
         return read.inLoop ? MoveEffect::ScatteredInLoop : MoveEffect::Scattered;
     if (read.index == ReadIndex::Unknown)
         return MoveEffect::Unknown;
@@ -25,6 +25,12 @@ MoveEffect effectOf(const ConstantRead& read, Bytes size)
 }
 
 } // namespace
+
+FieldPath partReadBy(const ConstantRead& read, const Allocation& variable)
+{
+    const FieldPath array = arrayAt(variable.provenance().shape, read.offset);
+    return array.field != nullptr ? array : FieldPath{.total = variable.size};
+}
 
 MoveEffect moveEffectOf(const Declared& table)
 {
@@ -41,7 +47,7 @@ MoveEffect moveEffectOf(const Declared& table)
         if (known.reads.empty() && !(known.readBy && known.readBy->empty()) && known.spareOf.empty())
             weigh(MoveEffect::Unknown);
         for (const ConstantRead& read : known.reads)
-            weigh(effectOf(read, copy->size));
+            weigh(effectOf(read, partReadBy(read, *copy).total));
     }
     return *weightiest;
 }

@@ -19,6 +19,11 @@ enum class MoveEffect : std::uint8_t {
     CachedInLoop
 };
 
+/// A few words split a warp's read only a few ways.
+constexpr Bytes smallestScattered = 64;
+
+/// The array of a struct that a read indexes, or else the whole variable.
+FieldPath partReadBy(const ConstantRead& read, const Allocation& variable);
 MoveEffect moveEffectOf(const Declared& table);
 /// It is the user's own, and no code counts on its being in constant memory.
 bool canMove(const Declared& table);

@@ -34,6 +34,20 @@ std::string largestFieldsText(const Record& record)
     return listed(parts);
 }
 
+/// The lambda that fills a parameter, which a library wraps in structs of its own.
+const Shape* lambdaIn(const Shape& parameter)
+{
+    const Shape* shape = &parameter;
+    while (shape->record && shape->record->kind != Record::Kind::Lambda) {
+        const Field& last = shape->record->fields.back();
+        const Field& largest = *std::ranges::max_element(shape->record->fields, {}, &Field::size);
+        if (2 * largest.size <= last.offset + last.size)
+            return nullptr;
+        shape = &largest.shape;
+    }
+    return shape->record ? shape : nullptr;
+}
+
 /// Why the limit is what it is, and what would lift it.
 void explainLimit(const Module& module, const Region& bank, Finding& finding)
 {
@@ -83,15 +97,19 @@ void explainParameterOverflow(const Module& module, const Function& kernel, cons
         return each.kind == AllocationKind::Parameter ? each.size : 0;
     });
     if (largest != region->allocations.end() && largest->kind == AllocationKind::Parameter) {
-        const RecordPtr& record = largest->provenance().shape.record;
-        const bool isLambda = record && record->kind == Record::Kind::Lambda;
+        const Shape& shape = largest->provenance().shape;
+        const Shape* lambda = lambdaIn(shape);
+        const RecordPtr& record = (lambda != nullptr ? *lambda : shape).record;
         finding.message += fmt::format(" The largest is {}, of {}",
                                        allocationNames(*region, &kernel)[largest - region->allocations.begin()].brief,
                                        bytesText(largest->size));
+        if (lambda != nullptr && lambda != &shape)
+            finding.message += ", with your lambda at " + shortPlace(record->file, record->line);
         finding.message +=
-            record ? fmt::format(", which {} {}.", isLambda ? "captures" : "holds", largestFieldsText(*record)) : ".";
-        if (isLambda) {
-            const std::string path = mainFieldOf(largest->provenance().shape).path + ".";
+            record ? fmt::format(", which {} {}.", lambda != nullptr ? "captures" : "holds", largestFieldsText(*record))
+                   : ".";
+        if (lambda != nullptr) {
+            const std::string path = mainFieldOf(*lambda).path + ".";
             finding.cure = fmt::format("Keep {} in device memory, and capture a pointer to it instead.",
                                        after(path, ".", ".").substr(0, after(path, ".", ".").find('[')));
             finding.file = record->file;

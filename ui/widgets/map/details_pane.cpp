@@ -192,7 +192,7 @@ QString DetailsPane::selectionHtml(const Map& map)
     html += sourceHtml(declared.file, declared.line);
     if (!hasReaders)
         return html;
-    html += heading(tr("Read by"));
+    html += heading(node.field != nullptr ? tr("Its variable is read by") : tr("Read by"));
     for (std::size_t index = 0; index < std::min(declared.readBy->size(), mostLinks); ++index) {
         const std::string& kernel = (*declared.readBy)[index];
         html += paragraph(link(escaped(shortName(kernel)), [this, kernel] { m_view.setReader(kernel); }), ink, 2);
