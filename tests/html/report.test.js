@@ -1,48 +1,17 @@
 import assert from "node:assert/strict";
-import {
-  cpSync,
-  existsSync,
-  readFileSync,
-  readdirSync,
-  realpathSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, readFileSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
-import {
-  browser,
-  column,
-  cuatlas,
-  folder,
-  needs,
-  numberIn,
-  onPath,
-  sees,
-  source,
-  tile,
-  withPage,
-} from "./browser.js";
+import { browser, column, cuatlas, folder, needs, numberIn, onPath, sees, source, tile, withPage } from "./browser.js";
 
 describe("the HTML report", () => {
   after(() => browser.close());
 
   const fatbin = source("resources/example-prebuilt/ocean.fatbin");
-  const ocean = cuatlas("ocean é #1.html", [
-    "report",
-    fatbin,
-    "--probe",
-    source("tests/probe/data/idle.json"),
-  ]);
+  const ocean = cuatlas("ocean é #1.html", ["report", fatbin, "--probe", source("tests/probe/data/idle.json")]);
   // cuobjdump: CONSTANT[3]:1630.
-  const library = cuatlas("whole.html", [
-    "report",
-    source("tests/fixtures/binaries/whole.so"),
-  ]);
-  const hostile = cuatlas("hostile.html", [
-    "report",
-    source("tests/fixtures/hostile-names.json"),
-  ]);
+  const library = cuatlas("whole.html", ["report", source("tests/fixtures/binaries/whole.so")]);
+  const hostile = cuatlas("hostile.html", ["report", source("tests/fixtures/hostile-names.json")]);
 
   const sceneCopy = () => {
     cpSync(source("tests/fixtures/advice/scene.cu"), join(folder, "scene.cu"));
@@ -53,10 +22,7 @@ describe("the HTML report", () => {
     withPage(library, {}, async (page) => {
       await sees(page, "#verdict h2", "Fits: 63,906 of 65,536 bytes free");
       assert.equal(
-        (await column(page, "#items", 2)).reduce(
-          (sum, text) => sum + numberIn(text),
-          0,
-        ),
+        (await column(page, "#items", 2)).reduce((sum, text) => sum + numberIn(text), 0),
         1630,
       );
     }));
@@ -66,37 +32,21 @@ describe("the HTML report", () => {
       ["wide", 1360],
       ["narrow", 390],
     ])) {
-      await withPage(
-        ocean,
-        { viewport: { width, height: 860 } },
-        async (page) => {
-          const sidesIn = (/** @type {string} */ selector) =>
-            page
-              .locator(selector)
-              .first()
-              .locator(".tile")
-              .evaluateAll((tiles) =>
-                tiles.flatMap(({ style }) =>
-                  [style.left, style.top, style.width, style.height].map(
-                    parseFloat,
-                  ),
-                ),
-              );
-          const [drawn, written] = [
-            await sidesIn("#treemap"),
-            await sidesIn(`.treemap.${shape}`),
-          ];
-          assert.ok(drawn.length > 30);
-          assert.equal(drawn.length, written.length);
-          drawn.forEach((side, index) =>
-            assert.ok(Math.abs(side - written[index]) < 0.011),
-          );
-          assert.equal(
-            await page.evaluate(() => document.documentElement.scrollWidth),
-            width,
-          );
-        },
-      );
+      await withPage(ocean, { viewport: { width, height: 860 } }, async (page) => {
+        const sidesIn = (/** @type {string} */ selector) =>
+          page
+            .locator(selector)
+            .first()
+            .locator(".tile")
+            .evaluateAll((tiles) =>
+              tiles.flatMap(({ style }) => [style.left, style.top, style.width, style.height].map(parseFloat)),
+            );
+        const [drawn, written] = [await sidesIn("#treemap"), await sidesIn(`.treemap.${shape}`)];
+        assert.ok(drawn.length > 30);
+        assert.equal(drawn.length, written.length);
+        drawn.forEach((side, index) => assert.ok(Math.abs(side - written[index]) < 0.011));
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      });
     }
   });
 
@@ -120,36 +70,23 @@ describe("the HTML report", () => {
 
   test("sorts a table by figure and by name", () =>
     withPage(ocean, {}, async (page) => {
-      await page
-        .locator("#items")
-        .getByRole("button", { name: "Bytes" })
-        .click();
+      await page.locator("#items").getByRole("button", { name: "Bytes" }).click();
       const sizes = (await column(page, "#items", 2)).map(numberIn);
       assert.deepEqual(
         sizes,
         [...sizes].sort((a, b) => a - b),
       );
       assert.equal(sizes.at(-1), 12288);
-      await page
-        .locator("#items")
-        .getByRole("button", { name: "Name" })
-        .click();
-      const names = (await column(page, "#items", 1)).map((name) =>
-        name.toLowerCase(),
-      );
+      await page.locator("#items").getByRole("button", { name: "Name" }).click();
+      const names = (await column(page, "#items", 1)).map((name) => name.toLowerCase());
       assert.deepEqual(names, [...names].sort());
     }));
 
   test("searches, and Enter goes to the match", () =>
     withPage(ocean, {}, async (page) => {
       await page.fill("#search", "FRESNEL");
-      assert.deepEqual(await column(page, "#items", 1), [
-        "ocean::shading::fresnel",
-      ]);
-      assert.match(
-        (await tile(page, "waves").getAttribute("class")) ?? "",
-        /dimmed/,
-      );
+      assert.deepEqual(await column(page, "#items", 1), ["ocean::shading::fresnel"]);
+      assert.match((await tile(page, "waves").getAttribute("class")) ?? "", /dimmed/);
       await page.press("#search", "Enter");
       await sees(page, "#treemap [aria-current]", "fresnel");
       await page.fill("#search", "sumwaves");
@@ -160,25 +97,13 @@ describe("the HTML report", () => {
     }));
 
   test("opens at the kernel that a link names, and keeps to it on another architecture", () =>
-    withPage(
-      ocean,
-      { hash: "#arch=sm_80&kernel=shade&map=shared" },
-      async (page) => {
-        await sees(
-          page,
-          "#verdict",
-          "Static shared memory of ocean::shading::shade in ocean.fatbin (sm_80)",
-        );
-        await page.selectOption("#arch", "sm_90");
-        await sees(
-          page,
-          "#verdict",
-          "Static shared memory of ocean::shading::shade in ocean.fatbin (sm_90)",
-        );
-        await page.goBack();
-        await sees(page, "#verdict", "(sm_80)");
-      },
-    ));
+    withPage(ocean, { hash: "#arch=sm_80&kernel=shade&map=shared" }, async (page) => {
+      await sees(page, "#verdict", "Static shared memory of ocean::shading::shade in ocean.fatbin (sm_80)");
+      await page.selectOption("#arch", "sm_90");
+      await sees(page, "#verdict", "Static shared memory of ocean::shading::shade in ocean.fatbin (sm_90)");
+      await page.goBack();
+      await sees(page, "#verdict", "(sm_80)");
+    }));
 
   test("finds a template by its bare name, and says when a link names nothing", () =>
     withPage(ocean, { hash: "#kernel=spread" }, async (page) => {
@@ -190,49 +115,27 @@ describe("the HTML report", () => {
 
   test("reaches every map of every place", () =>
     withPage(ocean, { hash: "#module=gone&map=%" }, async (page) => {
-      for (
-        let place = 0;
-        place < (await page.locator(".place").count());
-        ++place
-      ) {
+      for (let place = 0; place < (await page.locator(".place").count()); ++place) {
         await page.locator(".place").nth(place).click();
-        for (const tab of [
-          "Global",
-          "Shared",
-          "Code",
-          "Overview",
-          "Constant",
-        ]) {
+        for (const tab of ["Global", "Shared", "Code", "Overview", "Constant"]) {
           await page.locator("#tabs").getByText(tab).click();
           await sees(page, "#tabs [aria-current]", tab);
-          await sees(
-            page,
-            tab === "Overview" ? "#kernel-ranking" : "#treemap > *",
-            "",
-          );
+          await sees(page, tab === "Overview" ? "#kernel-ranking" : "#treemap > *", "");
         }
       }
-      await page
-        .locator("#findings li", { hasText: "math library" })
-        .getByText("Show")
-        .click();
+      await page.locator("#findings li", { hasText: "math library" }).getByText("Show").click();
       await sees(page, "#tabs [aria-current]", "Global");
       await sees(page, "#items [aria-current]", "__cudart");
     }));
 
   test("follows light and dark, and prints light without its controls", () =>
     withPage(ocean, { colorScheme: "dark" }, async (page) => {
-      const background = () =>
-        page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+      const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
       assert.equal(await background(), "rgb(19, 23, 30)");
       await page.emulateMedia({ media: "print" });
       assert.equal(await background(), "rgb(255, 255, 255)");
       assert.ok(!(await page.isVisible("#search")));
-      assert.ok(
-        await page
-          .locator("#items")
-          .evaluate((table) => table.scrollHeight <= table.clientHeight),
-      );
+      assert.ok(await page.locator("#items").evaluate((table) => table.scrollHeight <= table.clientHeight));
     }));
 
   test("shows its figures, maps and charts with scripts off", () =>
@@ -263,85 +166,58 @@ describe("the HTML report", () => {
     }
   });
 
-  test(
-    "explains a failed build, with its toolkit and flags",
-    needs("toolkit"),
-    async () => {
-      const project = join(folder, "failing");
-      cpSync(source("resources/example"), project, { recursive: true });
-      const header = join(project, "src/ocean.cuh");
-      writeFileSync(
-        header,
-        readFileSync(header, "utf8").replace(
-          "kSkySamples = 768",
-          "kSkySamples = 2048",
-        ),
-      );
-      const failed = cuatlas("failed.html", [
-        "report",
-        project,
-        "--arch",
-        "sm_80",
-        "--",
-        "-DSHOWN=1",
-      ]);
-      assert.ok(!readFileSync(failed, "utf8").includes("/scratch/"));
-      await withPage(failed, {}, async (page) => {
-        await sees(page, "#verdict h2", "Does not fit");
-        await sees(page, "#verdict .pill", "predicted");
-        await sees(page, "#details", "uses too much global constant data");
-        await sees(page, "#details", "What to do");
-        await sees(page, "#treemap .past", "");
-        await sees(page, "#build", "-DSHOWN=1");
-      });
-    },
-  );
+  test("explains a failed build, with its toolkit and flags", needs("toolkit"), async () => {
+    const project = join(folder, "failing");
+    cpSync(source("resources/example"), project, { recursive: true });
+    const header = join(project, "src/ocean.cuh");
+    writeFileSync(header, readFileSync(header, "utf8").replace("kSkySamples = 768", "kSkySamples = 2048"));
+    const failed = cuatlas("failed.html", ["report", project, "--arch", "sm_80", "--", "-DSHOWN=1"]);
+    assert.ok(!readFileSync(failed, "utf8").includes("/scratch/"));
+    await withPage(failed, {}, async (page) => {
+      await sees(page, "#verdict h2", "Does not fit");
+      await sees(page, "#verdict .pill", "predicted");
+      await sees(page, "#details", "uses too much global constant data");
+      await sees(page, "#details", "What to do");
+      await sees(page, "#treemap .past", "");
+      await sees(page, "#build", "-DSHOWN=1");
+    });
+  });
 
   const hasLibrary = { skip: needs("toolkit").skip || needs("cuobjdump").skip };
   test("opens a struct to its fields", needs("toolkit"), () =>
-    withPage(
-      cuatlas("scene.html", ["report", sceneCopy()]),
-      {},
-      async (page) => {
-        await tile(page, "materials").dblclick();
-        await sees(page, "#path", "scene");
-        await sees(page, "#items", "Material[384]");
-      },
-    ),
+    withPage(cuatlas("scene.html", ["report", sceneCopy()]), {}, async (page) => {
+      await tile(page, "materials").dblclick();
+      await sees(page, "#path", "scene");
+      await sees(page, "#items", "Material[384]");
+    }),
   );
 
   test("says how to get the fields that a binary lacks", () =>
-    withPage(library, {}, (page) =>
-      sees(page, "#details", "build it with -G"),
-    ));
+    withPage(library, {}, (page) => sees(page, "#details", "build it with -G")));
 
-  test(
-    "holds libcusparse in under 15 MB, and draws only a part of it at a time",
-    hasLibrary,
-    async () => {
-      const toolkit = dirname(dirname(realpathSync(onPath("nvcc"))));
-      const [cusparse] = [
-        process.env.CUATLAS_TEST_LIBRARIES ?? "",
-        `${toolkit}/lib64`,
-        `${toolkit}/lib`,
-        "/usr/lib/x86_64-linux-gnu",
-      ]
-        .filter(existsSync)
-        .flatMap((each) =>
-          readdirSync(each)
-            .filter((name) => name.startsWith("libcusparse.so"))
-            .map((name) => join(each, name)),
-        );
-      const large = cuatlas("large.html", ["report", cusparse]);
-      assert.ok(statSync(large).size < 15e6);
-      await withPage(large, {}, async (page) => {
-        await page.fill("#search", "RadixSort");
-        await page.locator("#kernel-ranking tbody tr").first().click();
-        await sees(page, "#verdict", "RadixSort");
-        await page.locator("#tabs").getByText("Code").click();
-        await sees(page, "#treemap", "sm_90");
-        assert.ok((await page.locator("#workspace *").count()) < 20_000);
-      });
-    },
-  );
+  test("holds libcusparse in under 15 MB, and draws only a part of it at a time", hasLibrary, async () => {
+    const toolkit = dirname(dirname(realpathSync(onPath("nvcc"))));
+    const [cusparse] = [
+      process.env.CUATLAS_TEST_LIBRARIES ?? "",
+      `${toolkit}/lib64`,
+      `${toolkit}/lib`,
+      "/usr/lib/x86_64-linux-gnu",
+    ]
+      .filter(existsSync)
+      .flatMap((each) =>
+        readdirSync(each)
+          .filter((name) => name.startsWith("libcusparse.so"))
+          .map((name) => join(each, name)),
+      );
+    const large = cuatlas("large.html", ["report", cusparse]);
+    assert.ok(statSync(large).size < 15e6);
+    await withPage(large, {}, async (page) => {
+      await page.fill("#search", "RadixSort");
+      await page.locator("#kernel-ranking tbody tr").first().click();
+      await sees(page, "#verdict", "RadixSort");
+      await page.locator("#tabs").getByText("Code").click();
+      await sees(page, "#treemap", "sm_90");
+      assert.ok((await page.locator("#workspace *").count()) < 20_000);
+    });
+  });
 });
