@@ -58,10 +58,10 @@ void addFieldDiffs(const Shape& before, const Shape& after, const std::string& p
         byName[fieldLabel(field)].first = field.isPadding ? nullptr : &field;
     for (const Field& field : after.record->fields)
         byName[fieldLabel(field)].second = field.isPadding ? nullptr : &field;
+    const std::string prefix = path + (after.count > 0 ? "[]." : ".");
     for (const auto& [name, both] : byName) {
         const auto& [old, now] = both;
-        const FieldDiff diff{path + (after.count > 0 ? "[]." : ".") + name,
-                             {old != nullptr ? old->size : 0, now != nullptr ? now->size : 0}};
+        const FieldDiff diff{prefix + name, {old != nullptr ? old->size : 0, now != nullptr ? now->size : 0}};
         const std::size_t known = diffs.size();
         if (diff.size.differs() && old != nullptr && now != nullptr && old->shape.count == now->shape.count)
             addFieldDiffs(old->shape, now->shape, diff.path, diffs);

@@ -4,6 +4,7 @@
 #include "core/html/html_parts.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 namespace cuatlas {

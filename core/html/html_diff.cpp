@@ -5,6 +5,8 @@
 #include "core/html/tree_data.h"
 #include "core/present/diff_words.h"
 
+#include <array>
+
 namespace cuatlas {
 namespace {
 

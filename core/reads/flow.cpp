@@ -136,8 +136,9 @@ void Flow::findLiveSlots()
 const std::vector<Slot>& Flow::decidedAt(std::size_t block)
 {
     const auto [entry, isNew] = m_decided.try_emplace(block);
+    std::vector<Slot>& decided = entry->second;
     if (!isNew)
-        return entry->second;
+        return decided;
     const std::vector<Block>& blocks = m_body.blocks;
     const std::size_t meeting = m_meeting[block];
     // By how many of the branch's ways each block is reached before they have all met.
@@ -154,13 +155,13 @@ const std::vector<Slot>& Flow::decidedAt(std::size_t block)
         m_budget.spend(m_live[join].size());
         for (const Slot slot : m_live[join])
             if (std::ranges::any_of(m_writers[slot], [&](std::size_t writer) { return ways.contains(writer); }))
-                entry->second.push_back(slot);
+                decided.push_back(slot);
     };
     addLiveAt(meeting);
     for (const auto& [other, count] : ways)
         if (count > 1 && (isMixed(block) || !std::ranges::all_of(blocks[other].previous, isMixed)))
             addLiveAt(other);
-    return entry->second;
+    return decided;
 }
 
 } // namespace cuatlas

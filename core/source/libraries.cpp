@@ -7,6 +7,7 @@
 #include "core/system/text_file.h"
 
 #include <algorithm>
+#include <array>
 
 namespace cuatlas {
 namespace {

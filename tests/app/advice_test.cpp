@@ -3,6 +3,8 @@
 #include "support/files.h"
 #include "support/schema.h"
 
+#include <fmt/format.h>
+
 using namespace cuatlas::test;
 
 namespace {
@@ -143,10 +145,11 @@ TEST_CASE("copies that waste memory, miss their reader or pass the end are found
     const TempFolder folder;
     folder.write("gain.cuh", "__constant__ int gain[4];\n");
     for (const std::string name : {"a", "b"})
-        folder.write(name + ".cu", "#include \"gain.cuh\"\n__global__ void " + name +
-                                       "(int* o) { *o = gain[1]; }\nvoid set_" + name +
-                                       "(int* g, int n) { cudaMemcpyToSymbol(gain, g, 8, 8); "
-                                       "cudaMemcpyToSymbol(gain, g, 400 * n); }\n");
+        folder.write(name + ".cu", fmt::format("#include \"gain.cuh\"\n"
+                                               "__global__ void {0}(int* o) {{ *o = gain[1]; }}\n"
+                                               "void set_{0}(int* g, int n) {{ cudaMemcpyToSymbol(gain, g, 8, 8); "
+                                               "cudaMemcpyToSymbol(gain, g, 400 * n); }}\n",
+                                               name));
     CHECK_THAT(runCuatlas({"report", folder.path()}).out,
                mentions("Fits") && !mentions("[private-copy]") && !mentions("[copy-past-symbol]"));
 }

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/toolkits.h"
 
+#include <array>
 #include <filesystem>
 
 using namespace cuatlas;

@@ -9,6 +9,8 @@
 
 #include <QGuiApplication>
 
+#include <array>
+
 using namespace cuatlas;
 using namespace cuatlas::benchmark;
 

@@ -126,11 +126,11 @@ public:
         add("small-stack", Severity::Note, Role::Stack, perSm,
             [=, sm = m_sm, &kernel = m_kernel](const std::string& who) {
                 const Bytes total = perSm * Bytes(sm->exampleSms);
-                const std::string cost = total == 0
-                                             ? bytesText(perSm) + " for each SM"
-                                             : fmt::format("{}, or {:.0f} MiB, for the {} resident threads of {}",
-                                                           bytesText(total), double(total) / (1 << 20),
-                                                           grouped(Bytes(sm->threads * sm->exampleSms)), sm->example);
+                const std::string cost =
+                    total == 0 ? bytesText(perSm) + " for each SM"
+                               : fmt::format("{}, or {:.0f} MiB, for the {} resident threads of {}", bytesText(total),
+                                             double(total) / (1 << 20),
+                                             grouped(Bytes(sm->threads) * Bytes(sm->exampleSms)), sm->example);
                 return Words{
                     fmt::format("{} needs {} of stack: {}.{}", who, bytesText(stack), cost, stackContentsText(kernel)),
                     fmt::format("That lies within the {} a thread that the driver reserves anyway, so shrinking it "
