@@ -15,15 +15,15 @@ cuatlas_component(device USES cuatlas_model nlohmann_json::nlohmann_json PRIVATE
 include(device/kernels.cmake)
 cuatlas_component(probe USES cuatlas_device PRIVATE cuatlas_system Qt6::Core)
 
+add_subdirectory(recorder)
+cuatlas_component(run USES cuatlas_model PRIVATE cuatlas_binary)
+cuatlas_carry(cuatlas_run run/recorder_image.cpp recorder)
+
 add_subdirectory(preload)
 cuatlas_component(compiler USES cuatlas_model cuatlas_system Qt6::Core
     PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd)
 target_compile_definitions(cuatlas_compiler PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
-target_include_directories(cuatlas_compiler PUBLIC $<TARGET_PROPERTY:cuatlas-preload,INTERFACE_INCLUDE_DIRECTORIES>)
-add_dependencies(cuatlas_compiler cuatlas-preload)
-set(preload_file "${CMAKE_CURRENT_BINARY_DIR}/preload/libcuatlas-preload.so")
-set_source_files_properties(compiler/preload_image.cpp PROPERTIES
-    COMPILE_DEFINITIONS "CUATLAS_PRELOAD_FILE=\"${preload_file}\"" OBJECT_DEPENDS "${preload_file}")
+cuatlas_carry(cuatlas_compiler compiler/preload_image.cpp preload)
 cuatlas_component(build USES cuatlas_compiler PRIVATE cuatlas_binary nlohmann_json::nlohmann_json)
 
 cuatlas_component(analysis USES cuatlas_model PRIVATE cuatlas_layout)
@@ -44,7 +44,7 @@ cuatlas_component(job USES cuatlas_compiler)
 cuatlas_component(source USES cuatlas_binary cuatlas_build cuatlas_job cuatlas_reads cuatlas_types
     PRIVATE cuatlas_log)
 cuatlas_component(input USES cuatlas_source PRIVATE cuatlas_log cuatlas_resources cuatlas_saved )
-cuatlas_component(pipeline USES cuatlas_analysis cuatlas_job PRIVATE cuatlas_input)
+cuatlas_component(pipeline USES cuatlas_analysis cuatlas_job PRIVATE cuatlas_input cuatlas_run cuatlas_saved)
 cuatlas_component(cure USES cuatlas_layout cuatlas_pipeline PRIVATE cuatlas_source)
 cuatlas_component(session USES cuatlas_model cuatlas_system Qt6::Core)
 cuatlas_use_moc(cuatlas_session)

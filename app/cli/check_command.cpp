@@ -39,7 +39,8 @@ Exits with 0 within them, 1 past one, and 2 where it cannot tell.
     max_shared = "90%"
 
 A module's keys are min_headroom, max_constant and max_global. A kernel's are max_shared, max_parameters,
-max_stack, max_spills and max_registers. Each max_ key has a _growth twin, which needs the baseline, a saved report.
+max_stack, max_spills, max_registers and min_occupancy. A saved run has max_device_memory.
+Each max_ key has a _growth twin, which needs the baseline, a saved report.
 The patterns are arch, module and kernel; optional = true lets them match nothing.
 )";
 
@@ -110,6 +111,7 @@ try {
     const auto application = program.start();
 
     Request request = line.request(Details::OfOverflows);
+    request.needsLaunches = true;
     const ProbePtr probe = takeStoredProbe(line, request);
     if (line.has("example"))
         request.paths.push_back(examplePath(request));

@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::string_view mainUsage = R"(Usage: cuatlas [OPTION...] [PATH...]     Open the window
        cuatlas build -- COMMAND...       Run your own build, and map what it compiles
+       cuatlas run -- PROGRAM...         Run your program, and map its launches and device memory
        cuatlas report PATH...            Write the map as text, a table, a page or a picture
        cuatlas check PATH...             Fail past a limit or a budget
        cuatlas diff OLD NEW              What grew, shrank, came and went
@@ -53,8 +54,9 @@ int openWindow(Program& program, const QStringList& words)
     // A mistyped command must not leave a script waiting on a window.
     if (const QString first = words.value(0); !first.isEmpty() && !first.startsWith('-') && !first.contains('.') &&
                                               !first.contains('/') && !QFileInfo::exists(first))
-        throw CommandError(first == "build"
-                               ? "build takes your command after --, as in: cuatlas build -- make"
+        throw CommandError(first == "build" ? "build takes your command after --, as in: cuatlas build -- make"
+                           : first == "run"
+                               ? "run takes your program after --, as in: cuatlas run -- ./solver"
                                : "there is no command, file or folder called " + first.toStdString() + ". See --help.");
     if (!hasDisplay())
         throw CommandError("there is no display to open the window on; `cuatlas report PATH` needs none");
@@ -70,9 +72,9 @@ int run(int argc, char** argv, const Graphics* graphics)
     Program program(argv, graphics);
     // Without "--" it names a folder, as it always has.
     if (const std::vector<std::string> bytes(argv + 1, argv + argc);
-        bytes.size() > 1 && bytes.front() == "build" &&
+        bytes.size() > 1 && isOneOf(bytes.front(), {"build", "run"}) &&
         (std::ranges::count(bytes, "--") > 0 || isOneOf(bytes[1], {"-h", "--help"})))
-        return runBuild(program, {bytes.begin() + 1, bytes.end()});
+        return (bytes.front() == "build" ? runBuild : runProgram)(program, {bytes.begin() + 1, bytes.end()});
     QStringList words;
     for (int index = 1; index < argc; ++index) {
         words << QString::fromUtf8(argv[index]);

@@ -19,5 +19,6 @@ int runCompare(Program& program, const QStringList& words);
 int runProbeCommand(Program& program, const QStringList& words);
 /// These words are bytes, since the user's command must get them unchanged.
 int runBuild(Program& program, const std::vector<std::string>& words);
+int runProgram(Program& program, const std::vector<std::string>& words);
 
 } // namespace cuatlas

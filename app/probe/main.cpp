@@ -5,8 +5,11 @@
 #include "core/device/probe_file.h"
 #include "core/device/probe_run.h"
 #include "core/device/watchdog.h"
+#include "core/run/foreground_run.h"
+#include "core/saved/json_report.h"
 
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -16,10 +19,13 @@ using namespace cuatlas;
 namespace {
 
 constexpr std::string_view usage = R"(Usage: cuatlas-probe [OPTION...] [BINARY...]
+       cuatlas-probe run -o FILE -- PROGRAM...
 
 Measures this machine's GPU and writes a probe file, for cuatlas to open here or elsewhere.
 The driver is also asked about each cubin in the executables, libraries, objects or cubins
 that are named. Their kernels are never launched.
+
+The second form is `cuatlas run` for a machine without cuatlas. FILE is a JSON report.
 
   -o FILE             write to FILE, not to standard output
   --device N[,N]|all  which GPUs to probe (default: 0)
@@ -96,12 +102,27 @@ void writeResult(const std::string& path, const std::string& text)
         throw ProbeError("Cannot write " + (path.empty() ? "to standard output" : path) + ": " + std::strerror(errno));
 }
 
+int recordRun(const std::vector<std::string>& words)
+{
+    if (words.size() < 5 || words[1] != "-o" || words[3] != "--")
+        throw ProbeError("Call it as: cuatlas-probe run -o FILE -- PROGRAM...");
+    return runInForeground({words.begin() + 4, words.end()}, "cuatlas-probe", [&](const SnapshotPtr& snapshot) {
+        std::ostringstream report;
+        writeJsonReport(report, *snapshot);
+        if (!snapshot->modules.empty() || std::filesystem::is_regular_file(words[2]))
+            writeResult(words[2], report.str());
+    });
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 try {
     std::ios::sync_with_stdio(false);
-    const Options options = parseOptions({argv + 1, argv + argc});
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (!words.empty() && words.front() == "run" && std::ranges::count(words, "--") > 0)
+        return recordRun(words);
+    const Options options = parseOptions(words);
     if (options.help) {
         std::cout << usage;
         return 0;

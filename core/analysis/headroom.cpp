@@ -77,9 +77,11 @@ std::optional<Gauge> fullestBank(const Snapshot& snapshot, std::optional<Arch> o
 
 Fit Gauge::fit() const
 {
-    if (refused || (used && *used > limit))
+    const bool isPast = used && *used > limit;
+    // A launch that is past it and is not known to fail may never happen.
+    if (refused || (isPast && role != Role::SharedAtLaunch))
         return Fit::Over;
-    if (!used)
+    if (!used || isPast)
         return Fit::Unknown;
     return fullness() >= nearlyFull ? Fit::NearlyFull : Fit::Fits;
 }
@@ -96,6 +98,8 @@ std::string Gauge::text() const
     if (!used)
         return refused ? fmt::format("over the limit of {}, by an unknown amount", bytesText(limit)) : "size not known";
     const bool over = *used > limit;
+    if (refused && !over && role == Role::SharedAtLaunch)
+        return "a launch fails";
     std::string_view hedge;
     if (certainty == Certainty::Approximate)
         hedge = "about ";
@@ -116,6 +120,8 @@ std::vector<Gauge> gaugesAt(const Snapshot& snapshot, const Place& place)
     for (const Region& region : regionsAt(snapshot, place))
         if (region.limit)
             gauges.push_back(gaugeOf(place, region));
+    if (const AtLaunch* launch = place.kernel ? module.kernels[*place.kernel].atLaunch.get() : nullptr)
+        gauges.emplace_back(gaugeOf(place, launch->shared)).refused = launch->fails;
 
     const std::string_view kernel = place.kernel ? std::string_view(module.kernels[*place.kernel].symbol) : "";
     for (const Refusal& refusal : module.refusals) {
@@ -177,6 +183,9 @@ std::optional<Gauge> firstConcernIn(const Snapshot& snapshot, const std::vector<
 
 const Region* regionOf(const Snapshot& snapshot, const Gauge& gauge)
 {
+    if (gauge.role == Role::SharedAtLaunch && gauge.place.kernel)
+        if (const auto& launch = snapshot.modules[gauge.place.module].kernels[*gauge.place.kernel].atLaunch)
+            return &launch->shared;
     return findRegion(regionsAt(snapshot, gauge.place), gauge.role);
 }
 

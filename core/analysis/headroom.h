@@ -16,12 +16,14 @@ struct Gauge {
     /// The driver's bytes, which count in both `used` and `limit`.
     Bytes reserved = 0;
     Certainty certainty = Certainty::Exact;
-    /// A tool refused it, which settles the matter even where no size is known.
+    /// A tool refused it, or the launch fails, which settles the matter even where no size is known.
     bool refused = false;
 
     Fit fit() const;
     /// How much is taken of what the user can have: above 1 past the limit.
     double fullness() const;
+    /// What ranks it among others: a launch can fail with room to spare.
+    std::pair<bool, double> concern() const { return {fit() == Fit::Over, fullness()}; }
     /// "18,432 of 65,536 bytes free", "2,560 bytes over the limit of 65,536" or "size not known".
     /// Like the compiler's errors, it gives the limit without the reserved bytes.
     std::string text() const;

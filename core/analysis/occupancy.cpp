@@ -10,21 +10,18 @@
 namespace cuatlas {
 namespace {
 
-constexpr Bytes kib = 1024;
 constexpr int mostRegisters = 255;
 
-/// The register file has four parts, and a warp takes its registers from one of them, 256 at a time.
-int warpsAllowedBy(int registers)
+int warpsOf(const BlockNeeds& needs)
 {
-    constexpr int parts = 4;
-    constexpr int registersPerPart = 16384;
-    const auto perWarp = int(alignUp(Bytes(std::max(registers, 1)) * threadsPerWarp, 256));
-    return registersPerPart / perWarp * parts;
+    return std::max((needs.threads + threadsPerWarp - 1) / threadsPerWarp, 1);
 }
 
-int warpsOf(const Launch& launch)
+int blocksByRegisters(const SmLimits& sm, int registers, const BlockNeeds& needs)
 {
-    return std::max((launch.threads + threadsPerWarp - 1) / threadsPerWarp, 1);
+    return needs.threads > sm.blockCapOf(registers) && needs.threads <= largestBlock
+               ? 0
+               : sm.warpsAllowedBy(registers) / warpsOf(needs);
 }
 
 /// The most that a block can take while `blocks` of them fit; empty where the reserved bytes alone prevent it.
@@ -36,47 +33,34 @@ std::optional<Bytes> sharedFor(const SmLimits& sm, int blocks)
     return std::min(each - sm.reservedShared(), sm.sharedOptIn);
 }
 
-int registersFor(const Launch& launch, int blocks)
+int registersFor(const SmLimits& sm, const BlockNeeds& needs, int blocks)
 {
     int registers = mostRegisters;
-    while (registers > 0 && warpsAllowedBy(registers) / warpsOf(launch) < blocks)
+    while (registers > 0 && blocksByRegisters(sm, registers, needs) < blocks)
         --registers;
     return registers;
 }
 
-} // namespace
-
-const SmLimits* smLimitsOf(std::optional<Arch> arch)
+/// Of equals, the largest.
+int bestBlockOf(const SmLimits& sm, const Function& kernel, BlockNeeds needs)
 {
-    // From the CUDA Programming Guide's table of compute capabilities, and cuda_occupancy.h.
-    static const std::vector<SmLimits> table{
-        {50, 2048, 32, 64 * kib, 48 * kib},
-        {52, 2048, 32, 96 * kib, 48 * kib},
-        {61, 2048, 32, 96 * kib, 48 * kib},
-        {70, 2048, 32, 96 * kib, 96 * kib, "a V100", 80},
-        {72, 2048, 32, 96 * kib, 96 * kib},
-        {75, 1024, 16, 64 * kib, 64 * kib, "a T4", 40},
-        {80, 2048, 32, 164 * kib, 163 * kib, "an A100", 108},
-        {86, 1536, 16, 100 * kib, 99 * kib, "an RTX 3090", 82},
-        {87, 1536, 16, 164 * kib, 163 * kib},
-        {89, 1536, 24, 100 * kib, 99 * kib, "an RTX 4090", 128},
-        {90, 2048, 32, 228 * kib, 227 * kib, "an H100 SXM", 132},
-        {100, 2048, 32, 228 * kib, 227 * kib, "a B200", 148},
-        {103, 2048, 32, 228 * kib, 227 * kib},
-        {110, 1536, 24, 228 * kib, 227 * kib},
-        {120, 1536, 24, 100 * kib, 99 * kib, "an RTX 5090", 170},
-        {121, 1536, 24, 100 * kib, 99 * kib},
-    };
-    const auto found = std::ranges::find(table, arch ? arch->number : 0, &SmLimits::arch);
-    return found != table.end() ? &*found : nullptr;
+    if (kernel.requiredBlock)
+        return int(std::min<std::uint64_t>(volumeOf(*kernel.requiredBlock), largestBlock));
+    std::pair<double, int> best;
+    for (needs.threads = std::clamp(kernel.launchBound.value_or(largestBlock), 1, largestBlock);
+         needs.threads > 0 && best.first < 1; needs.threads = (warpsOf(needs) - 1) * threadsPerWarp)
+        best = std::max(best, {residentShare(sm, needs), needs.threads});
+    return best.second;
 }
+
+} // namespace
 
 int Occupancy::blocks() const
 {
     return std::min({byThreads, byRegisters, byShared, byBlockSlots});
 }
 
-std::string Occupancy::limitedBy() const
+std::vector<std::string> Occupancy::limitedBy() const
 {
     std::vector<std::string> names;
     for (const auto& [allowed, name] : {std::pair(byThreads, "threads"),
@@ -85,55 +69,87 @@ std::string Occupancy::limitedBy() const
                                         {byBlockSlots, "block slots"}})
         if (allowed == blocks())
             names.emplace_back(name);
-    return listed(names);
+    return names;
 }
 
-Occupancy occupancyOf(const SmLimits& sm, const Launch& launch)
+Occupancy occupancyOf(const SmLimits& sm, const BlockNeeds& needs)
 {
-    const Bytes taken = alignUp(launch.shared + sm.reservedShared(), sm.sharedUnit());
+    const Bytes taken = alignUp(needs.shared + sm.reservedShared(), sm.sharedUnit());
     const int byShared = taken == 0 ? INT_MAX : int(sm.shared / taken);
-    return {.byThreads = launch.threads > largestBlock ? 0 : sm.threads / threadsPerWarp / warpsOf(launch),
-            .byRegisters = warpsAllowedBy(launch.registers) / warpsOf(launch),
-            .byShared = launch.shared > sm.sharedOptIn ? 0 : byShared,
+    return {.byThreads = needs.threads > largestBlock ? 0 : sm.threads / threadsPerWarp / warpsOf(needs),
+            .byRegisters = blocksByRegisters(sm, needs.registers, needs),
+            .byShared = needs.shared > sm.sharedOptIn ? 0 : byShared,
             .byBlockSlots = sm.blocks};
 }
 
-double residentShare(const SmLimits& sm, const Launch& launch)
+double residentShare(const SmLimits& sm, const BlockNeeds& needs)
 {
-    return double(occupancyOf(sm, launch).blocks() * warpsOf(launch) * threadsPerWarp) / sm.threads;
+    return double(occupancyOf(sm, needs).blocks() * warpsOf(needs) * threadsPerWarp) / sm.threads;
 }
 
-int blockCapOf(int registers)
+std::optional<Saving> savingForNextBlock(const SmLimits& sm, const BlockNeeds& needs)
 {
-    return std::min(warpsAllowedBy(registers) * threadsPerWarp, largestBlock);
-}
-
-std::vector<std::string> nextStepsOf(const SmLimits& sm, const Launch& launch)
-{
-    const Occupancy now = occupancyOf(sm, launch);
+    const Occupancy now = occupancyOf(sm, needs);
     const int blocks = now.blocks();
+    const std::optional<Bytes> shared = sharedFor(sm, blocks + 1);
+    if (!shared || now.byThreads == blocks || now.byBlockSlots == blocks)
+        return std::nullopt;
+    return Saving{now.byRegisters == blocks ? needs.registers - registersFor(sm, needs, blocks + 1) : 0,
+                  now.byShared == blocks ? needs.shared - *shared : 0};
+}
+
+std::string savingText(const Saving& saving)
+{
+    std::vector<std::string> parts;
+    if (saving.registers > 0)
+        parts.push_back(counted(Bytes(saving.registers), "register") + " fewer");
+    if (saving.shared > 0)
+        parts.push_back(bytesText(saving.shared) + " less shared memory");
+    return listed(parts) + (parts.size() > 1 ? " give" : " gives") + " one more block.";
+}
+
+std::vector<std::string> nextStepsOf(const SmLimits& sm, const BlockNeeds& needs)
+{
     std::vector<std::string> steps;
-    if (const auto shared = sharedFor(sm, blocks + 1); shared && now.byThreads > blocks && now.byBlockSlots > blocks) {
-        std::vector<std::string> savings;
-        if (now.byRegisters == blocks)
-            savings.push_back(counted(Bytes(launch.registers - registersFor(launch, blocks + 1)), "register") +
-                              " fewer");
-        if (now.byShared == blocks)
-            savings.push_back(bytesText(launch.shared - *shared) + " less shared memory");
-        steps.push_back(fmt::format("With {}, one more block fits.", listed(savings)));
-    }
-    if (blocks > 0)
+    if (const std::optional<Saving> saving = savingForNextBlock(sm, needs))
+        steps.push_back(savingText(*saving));
+    if (const int blocks = occupancyOf(sm, needs).blocks(); blocks > 0)
         steps.push_back(
             fmt::format("There is room for {} and {} of shared memory more before a block is lost.",
-                        counted(Bytes(std::max(registersFor(launch, blocks) - launch.registers, 0)), "register"),
-                        bytesText(*sharedFor(sm, blocks) - launch.shared)));
+                        counted(Bytes(std::max(registersFor(sm, needs, blocks) - needs.registers, 0)), "register"),
+                        bytesText(*sharedFor(sm, blocks) - needs.shared)));
     return steps;
 }
 
-std::optional<Bytes> staticSharedOf(const Function& kernel)
+std::optional<Residency> residencyOf(const Module& module, const Function& kernel, const Launch& launch)
 {
-    const Region* region = findRegion(kernel.regions, Role::StaticShared);
-    return region != nullptr ? std::optional(region->used - region->reserved()) : std::nullopt;
+    const SmLimits* sm = smOf(module, launch);
+    const std::optional<Bytes> fixed = staticSharedOf(kernel);
+    if (sm == nullptr || !kernel.registers || !fixed || outcomeOf(module, kernel, launch) != LaunchOutcome::Works)
+        return std::nullopt;
+    Residency residency{sm,
+                        {*kernel.registers, *fixed + launch.dynamicShared.value_or(0)},
+                        module.relocatable || (!launch.block && !kernel.requiredBlock) ||
+                            (!launch.dynamicShared && kernel.usesDynamicShared != false)};
+    residency.needs.threads = launch.block ? int(std::min<std::uint64_t>(volumeOf(*launch.block), largestBlock))
+                                           : bestBlockOf(*sm, kernel, residency.needs);
+    return residency;
+}
+
+std::optional<Residency> residencyOf(const Module& module, const Function& kernel)
+{
+    if (kernel.launches.empty())
+        return residencyOf(module, kernel, {});
+    std::optional<Residency> lowest;
+    bool isBestCase = false;
+    for (const Launch& launch : kernel.launches)
+        if (const std::optional<Residency> each = residencyOf(module, kernel, launch)) {
+            isBestCase |= each->isBestCase;
+            lowest = !lowest || each->share() < lowest->share() ? each : lowest;
+        }
+    if (lowest)
+        lowest->isBestCase = isBestCase;
+    return lowest;
 }
 
 } // namespace cuatlas

@@ -1,33 +1,11 @@
 #pragma once
 
-#include "core/model/module.h"
+#include "core/model/launch_rules.h"
 
 namespace cuatlas {
 
-/// What one multiprocessor (SM) of an architecture holds.
-struct SmLimits {
-    int arch = 0;
-    int threads = 0;
-    int blocks = 0;
-    Bytes shared = 0;
-    /// Static and dynamic together, for one block that opts in.
-    Bytes sharedOptIn = 0;
-    /// A well-known GPU of this architecture, and its number of SMs; empty and 0 where we name none.
-    std::string_view example;
-    int exampleSms = 0;
-
-    Bytes reservedShared() const { return arch >= 80 ? 1024 : 0; }
-    Bytes sharedUnit() const { return arch >= 80 ? 128 : 256; }
-};
-
-constexpr int threadsPerWarp = 32;
-constexpr int largestBlock = 1024;
-constexpr Bytes sharedWithoutOptIn = 49152;
-
-/// Null for an architecture that is not in the table.
-const SmLimits* smLimitsOf(std::optional<Arch> arch);
-
-struct Launch {
+/// What one block takes.
+struct BlockNeeds {
     int registers = 0;
     /// Static and dynamic, without the driver's reserved bytes.
     Bytes shared = 0;
@@ -42,19 +20,41 @@ struct Occupancy {
     int byBlockSlots = 0;
 
     int blocks() const;
-    /// "registers", "threads and shared memory".
-    std::string limitedBy() const;
+    /// Of "threads", "registers", "shared memory" and "block slots".
+    std::vector<std::string> limitedBy() const;
 };
 
-Occupancy occupancyOf(const SmLimits& sm, const Launch& launch);
+Occupancy occupancyOf(const SmLimits& sm, const BlockNeeds& needs);
 /// The share of the SM's warps that are resident.
-double residentShare(const SmLimits& sm, const Launch& launch);
-/// The largest block that so many registers for each thread allow.
-int blockCapOf(int registers);
-/// What would fit one more block, and how much more the launch can take before it loses one.
-std::vector<std::string> nextStepsOf(const SmLimits& sm, const Launch& launch);
+double residentShare(const SmLimits& sm, const BlockNeeds& needs);
 
-/// The kernel's static shared memory without the reserved bytes; empty where it is not known.
-std::optional<Bytes> staticSharedOf(const Function& kernel);
+/// What a block would have to give up for one more to fit.
+struct Saving {
+    int registers = 0;
+    Bytes shared = 0;
+};
+
+/// Empty where no saving would do.
+std::optional<Saving> savingForNextBlock(const SmLimits& sm, const BlockNeeds& needs);
+/// "24 bytes less shared memory gives one more block."
+std::string savingText(const Saving& saving);
+/// That, and how much more a block can take before one is lost.
+std::vector<std::string> nextStepsOf(const SmLimits& sm, const BlockNeeds& needs);
+
+/// A kernel's blocks on an SM.
+struct Residency {
+    const SmLimits* sm = nullptr;
+    BlockNeeds needs;
+    /// The block size or the dynamic shared memory is not known, so the best is assumed.
+    bool isBestCase = false;
+
+    Occupancy occupancy() const { return occupancyOf(*sm, needs); }
+    double share() const { return residentShare(*sm, needs); }
+};
+
+/// Empty for a launch that does not work, and where the kernel's figures or its GPU's are not known.
+std::optional<Residency> residencyOf(const Module& module, const Function& kernel, const Launch& launch);
+/// The lowest of its launches, or where none is known, the best that it can have.
+std::optional<Residency> residencyOf(const Module& module, const Function& kernel);
 
 } // namespace cuatlas

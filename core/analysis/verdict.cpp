@@ -1,6 +1,7 @@
 #include "core/analysis/verdict.h"
 
 #include "core/analysis/caveats.h"
+#include "core/analysis/launch_faults.h"
 #include "core/analysis/probe_effects.h"
 #include "core/base/text.h"
 #include "core/model/labels.h"
@@ -94,6 +95,12 @@ Verdict verdictOf(const Snapshot& snapshot, const Gauge& gauge)
                                 module.foundByScan ? ", found by a scan" : "");
     if (region != nullptr)
         verdict.responsible = largestOf(*region, gauge.place.kernel ? &module.kernels[*gauge.place.kernel] : nullptr);
+    if (gauge.role == Role::SharedAtLaunch && gauge.refused) {
+        const Function& kernel = module.kernels[*gauge.place.kernel];
+        const Launch& launch = kernel.launches[kernel.atLaunch->launch];
+        if (gauge.used <= gauge.limit || faultsOf(module, kernel, launch).size() > 1)
+            verdict.headline = "Cannot launch: " + whyItFails(module, kernel, launch);
+    }
     verdict.limitSource = limitSource(snapshot, gauge);
     verdict.confirmed = isConfirmed(snapshot, gauge);
     return verdict;

@@ -16,6 +16,7 @@ enum class Attribute : std::uint8_t {
     /// In .nv.compat.
     ArchSpecific = 0x09,
     ParameterBank = 0x0A,
+    RequiredThreads = 0x10,
     FrameSize = 0x11,
     StackSize = 0x12,
     Parameter = 0x17,

@@ -22,10 +22,11 @@ struct Figures {
 };
 
 /// What .nv.info.F says of a kernel.
-struct Launch {
+struct KernelRecords {
     std::optional<Bytes> prefix;
     std::vector<Allocation> parameters;
     std::optional<int> bound;
+    std::optional<Dim3> requiredBlock;
 };
 
 class FunctionReader {
@@ -59,12 +60,13 @@ public:
         if (figures.registers && (isKernel || !function.registers))
             function.registers = plausibleCount(*figures.registers);
 
-        Launch launch = readLaunch(name);
-        function.launchBound = launch.bound;
+        KernelRecords records = readRecords(name);
+        function.launchBound = records.bound;
+        function.requiredBlock = records.requiredBlock;
         const auto& banks = m_banks[name];
         function.regions.reserve(banks.size() + std::size_t(isKernel));
         for (const auto& [bank, section] : banks)
-            function.regions.push_back(bank == 0 ? parameters(section->header.sh_size, launch)
+            function.regions.push_back(bank == 0 ? parameters(section->header.sh_size, records)
                                                  : readBank(m_cubin, *section, *m_module.arch, bank));
         if (isKernel) {
             const auto reached = m_graph.empty() ? std::vector<SymbolIndex>() : m_reach.from(SymbolIndex(*self));
@@ -90,43 +92,43 @@ private:
         });
     }
 
-    Launch readLaunch(std::string_view function)
+    KernelRecords readRecords(std::string_view function)
     {
-        Launch launch;
-        const ElfSection* records = m_cubin.section(".nv.info.", function);
+        KernelRecords records;
+        const ElfSection* info = m_cubin.section(".nv.info.", function);
         constexpr Bytes parameterRecord = 16;
-        launch.parameters.reserve(records != nullptr ? std::min<Bytes>(records->header.sh_size / parameterRecord, 64)
-                                                     : 0);
-        m_cubin.forEachAttribute(records, [&](Attribute attribute, ByteView value) {
+        records.parameters.reserve(info != nullptr ? std::min<Bytes>(info->header.sh_size / parameterRecord, 64) : 0);
+        m_cubin.forEachAttribute(info, [&](Attribute attribute, ByteView value) {
             if (attribute == Attribute::ParameterBank) {
-                launch.prefix = value.at<std::uint16_t>(4);
+                records.prefix = value.at<std::uint16_t>(4);
             } else if (attribute == Attribute::Parameter || attribute == Attribute::LargeParameter) {
                 const auto packed = value.at<std::uint32_t>(8);
-                launch.parameters.push_back(
+                records.parameters.push_back(
                     {.kind = AllocationKind::Parameter,
                      .offset = value.at<std::uint16_t>(6),
                      .size = attribute == Attribute::Parameter ? packed >> 18 : packed & 0xFFFF});
-            } else if (attribute == Attribute::MaxThreads) {
-                launch.bound = plausibleCount(std::uint64_t(value.at<std::uint32_t>(0)) * value.at<std::uint32_t>(4) *
-                                              value.at<std::uint32_t>(8));
+            } else if (attribute == Attribute::MaxThreads || attribute == Attribute::RequiredThreads) {
+                records.bound = plausibleCount(volumeOf(value.at<Dim3>(0)));
+                if (attribute == Attribute::RequiredThreads)
+                    records.requiredBlock = value.at<Dim3>(0);
             } else if (attribute == Attribute::Toolkit) {
                 m_module.toolkit = int(value.at<std::uint32_t>(0));
             }
         });
         // They are recorded last first.
-        std::ranges::reverse(launch.parameters);
-        return launch;
+        std::ranges::reverse(records.parameters);
+        return records;
     }
 
-    Region parameters(Bytes used, Launch& launch) const
+    Region parameters(Bytes used, KernelRecords& records) const
     {
         // A kernel without parameters records no prefix: its whole bank is the driver's.
-        const Bytes prefix = launch.prefix.value_or(used);
-        for (Allocation& parameter : launch.parameters)
+        const Bytes prefix = records.prefix.value_or(used);
+        for (Allocation& parameter : records.parameters)
             parameter.offset += prefix;
         // The limit is the compiler's. Hand-written PTX can pass it a little, and this code was accepted.
         const Bytes limit = std::max(parameterLimit(m_module.arch, m_module.toolkit), used - std::min(used, prefix));
-        return parameterBank(used, prefix, limit, std::move(launch.parameters));
+        return parameterBank(used, prefix, limit, std::move(records.parameters));
     }
 
     void readStack(const ElfSection& text, std::size_t self, Function& kernel) const

@@ -88,6 +88,8 @@ public:
             return readElf(file);
         if (isFatbin(head))
             return {.units = unitsOf(readFatbins(file), {})};
+        if (const Bytes checksum = checksumBefore(head); checksum > 0)
+            return readSingleFile(file.slice(checksum, file.size() - checksum));
         if (isArchive(head))
             throw InputError("an archive inside an archive is not opened; take it out with `ar x`");
         if (const auto reason = foreignFormat(head))
@@ -173,9 +175,17 @@ void requireWithinLimits(const DeviceCode& code, Bytes fileSize)
 
 } // namespace
 
+Bytes checksumBefore(std::string_view head)
+{
+    constexpr Bytes digits = 40;
+    const bool has = head.find_first_not_of("0123456789abcdef") == digits &&
+                     (isElf(head.substr(digits)) || isFatbin(head.substr(digits)));
+    return has ? digits : 0;
+}
+
 bool isBinary(std::string_view head)
 {
-    return isElf(head) || isFatbin(head) || isArchive(head) || foreignFormat(head);
+    return checksumBefore(head) > 0 || isElf(head) || isFatbin(head) || isArchive(head) || foreignFormat(head);
 }
 
 DeviceCode findDeviceCode(const FileSlice& file, bool scan, const std::stop_token& stop)

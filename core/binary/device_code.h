@@ -29,6 +29,9 @@ struct DeviceCode {
     std::vector<std::string> memberFiles;
 };
 
+/// How many digits of a checksum CuPy has put before the code in a file that starts so; else 0.
+Bytes checksumBefore(std::string_view head);
+
 /// Whether a file that starts so is a cubin, fatbin, object, archive, library or executable, of any platform.
 bool isBinary(std::string_view head);
 

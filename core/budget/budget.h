@@ -9,8 +9,22 @@
 
 namespace cuatlas {
 
-/// The first three are a module's, and the others a kernel's.
-enum class Measure : std::uint8_t { Headroom, Constant, Global, Shared, Parameters, Stack, Spills, Registers };
+/// The first is a run's, the next three are a module's, and the others a kernel's.
+enum class Measure : std::uint8_t {
+    DeviceMemory,
+    Headroom,
+    Constant,
+    Global,
+    Shared,
+    Parameters,
+    Stack,
+    Spills,
+    Registers,
+    Occupancy
+};
+
+/// 100%, as `Rule::amount` has a share.
+constexpr std::uint64_t wholeShare = 10'000;
 
 constexpr bool isOfKernel(Measure measure)
 {

@@ -23,9 +23,11 @@ constexpr std::uint64_t largestAmount = std::uint64_t(1) << 42;
 const std::map<std::string, Rule, std::less<>>& rulesByKey()
 {
     static const auto rules = [] {
-        std::map<std::string, Rule, std::less<>> all{{"min_headroom", {.measure = Measure::Headroom}}};
+        std::map<std::string, Rule, std::less<>> all{{"min_headroom", {.measure = Measure::Headroom}},
+                                                     {"min_occupancy", {.measure = Measure::Occupancy}}};
         for (const auto& [name, measure] : {std::pair("constant", Measure::Constant),
                                             {"global", Measure::Global},
+                                            {"device_memory", Measure::DeviceMemory},
                                             {"shared", Measure::Shared},
                                             {"parameters", Measure::Parameters},
                                             {"stack", Measure::Stack},
@@ -203,7 +205,10 @@ private:
             node.is_integer() ? std::to_string(node.as_integer()->get()) : node.value_exact<std::string>().value_or("");
         const bool hasLimit =
             rule.measure != Measure::Global && rule.measure != Measure::Stack && rule.measure != Measure::Spills;
-        if (!parseAmount(text, rule) || rule.amount > largestAmount)
+        const bool isAmount = parseAmount(text, rule) && rule.amount <= largestAmount;
+        if (rule.measure == Measure::Occupancy && !(isAmount && rule.isShare))
+            fail(node, fmt::format(R"({} is a share such as "50%")", key));
+        else if (!isAmount)
             fail(node, fmt::format(rule.measure == Measure::Registers
                                        ? fmt::runtime(R"({} is a count such as 64, or a share such as "10%")")
                                        : fmt::runtime(R"({} is a size such as 4096, "4 KiB" or "90%")"),

@@ -19,8 +19,6 @@ namespace {
 
 using Kind = Diagnostic::Kind;
 
-constexpr std::uint64_t wholeShare = 10'000;
-
 /// Finds the places of a map in its baseline.
 class Baseline {
 public:
@@ -66,7 +64,7 @@ Bytes mostOf(const Rule& rule, Bytes limit, Bytes before)
 {
     if (rule.growth)
         return before + (rule.isShare ? before * rule.amount / wholeShare : rule.amount);
-    if (rule.measure != Measure::Headroom)
+    if (rule.measure != Measure::Headroom && rule.measure != Measure::Occupancy)
         return rule.isShare ? limit * rule.amount / wholeShare : rule.amount;
     return rule.isShare ? limit * (wholeShare - rule.amount) / wholeShare : limit - std::min(limit, rule.amount);
 }
@@ -161,6 +159,8 @@ public:
                 addAt(rule.line, Kind::Mistake, rule.key,
                       fmt::format("{} needs a baseline: set baseline = \"FILE\" at the top, or pass --baseline",
                                   rule.key));
+            else if (rule.measure == Measure::DeviceMemory)
+                addPeakRule(rule);
             else if (rule.growth && m_baseline->sharesNothing())
                 addAt(rule.line, Kind::Mistake, rule.key, "the baseline has no module in common with this map");
             else if (rule.measure == Measure::Headroom && !rule.isShare && rule.amount > constantBankLimit)
@@ -249,6 +249,20 @@ private:
         kept = mark.most < kept.most ? mark : kept;
     }
 
+    void addPeakRule(const Rule& rule)
+    {
+        Breach breach{{}, readingOf(m_snapshot, {}, rule.measure)};
+        const Reading before = rule.growth ? readingOf(*m_options.baseline, {}, rule.measure) : Reading{0};
+        if (!breach.reading.value || !before.value)
+            return addAt(rule.line, Kind::Unchecked, rule.key,
+                         fmt::format("{} needs a report that `cuatlas run` saved{}", rule.key,
+                                     before.value ? "" : ", as its baseline too"));
+        breach.valueBefore = *before.value;
+        breach.most = mostOf(rule, breach.reading.limit, breach.valueBefore);
+        if (breach.reading.value > breach.most)
+            addBreaches(rule, {breach});
+    }
+
     void addRule(const Rule& rule, const Selection& selection)
     {
         std::vector<Breach> breaches;
@@ -258,6 +272,9 @@ private:
             std::ranges::copy_if(selection.modules, std::back_inserter(unknown),
                                  [&](const Place& place) { return m_snapshot.modules[place.module].partial; });
         for (const Place& place : isOfKernel(rule.measure) ? selection.kernels : selection.modules) {
+            if (const Module& module = m_snapshot.modules[place.module];
+                rule.measure == Measure::Occupancy && module.wasRun && module.kernels[*place.kernel].launches.empty())
+                continue;
             Breach breach{place, readingFor(rule, m_snapshot, place)};
             const Reading& reading = breach.reading;
             if (rule.growth && !m_baseline->covers(place.module)) {
@@ -294,7 +311,8 @@ private:
                 fmt::format("{} cannot be checked for {}{}: the figure is not known{}", rule.key,
                             placeLabel(m_snapshot, unknown.front()),
                             unknown.size() > 1 ? fmt::format(" and {} more", grouped(unknown.size() - 1)) : "",
-                            rule.growth ? " in both maps"
+                            rule.growth                          ? " in both maps"
+                            : rule.measure == Measure::Occupancy ? " without its launch, which `cuatlas run` records"
                             : m_snapshot.modules[unknown.front().module].relocatable && rule.measure != Measure::Spills
                                 ? " before the device link, which --link makes"
                                 : ""),

@@ -1,5 +1,7 @@
 #include "core/budget/reading.h"
 
+#include "core/analysis/memory_uses.h"
+#include "core/analysis/occupancy.h"
 #include "core/analysis/verdict.h"
 #include "core/base/text.h"
 #include "core/diff/diff_items.h"
@@ -8,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace cuatlas {
 namespace {
@@ -16,7 +19,7 @@ constexpr Bytes registerLimit = 255;
 
 bool hasRegion(Measure measure)
 {
-    return measure < Measure::Stack;
+    return measure > Measure::DeviceMemory && measure < Measure::Stack;
 }
 
 RegionSide sideOf(const Snapshot& snapshot, const Place& place, Measure measure)
@@ -45,7 +48,10 @@ std::string_view subjectOf(Measure measure)
         return "stack";
     case Measure::Spills:
         return "register spills";
+    case Measure::DeviceMemory:
+        return "device memory";
     case Measure::Registers:
+    case Measure::Occupancy:
         break;
     }
     return "registers";
@@ -64,6 +70,10 @@ std::string messageOf(const std::string& who, const Rule& rule, const Breach& br
     const std::string_view hedge = reading.value ? "" : "at least ";
     if (reading.unbounded)
         return fmt::format("{} has an unbounded stack, and its budget is {}", who, bytesText(breach.most));
+    if (rule.measure == Measure::Occupancy)
+        return fmt::format("{} has an occupancy of {}{}%, and its budget asks for {}%", who,
+                           reading.value ? "" : "at most ", double(wholeShare - value) / 100,
+                           double(rule.amount) / 100);
     if (rule.growth)
         return fmt::format("{} grew by {}{}, from {} to {}, and its budget allows {}{}", who, hedge,
                            amount(value - breach.valueBefore), grouped(breach.valueBefore), grouped(value),
@@ -109,7 +119,7 @@ void blame(Diagnostic& diagnostic, std::vector<ItemDiff> items, bool growth)
 
 Role roleOf(Measure measure)
 {
-    if (measure == Measure::Global)
+    if (measure == Measure::Global || measure == Measure::DeviceMemory)
         return Role::Unsplit;
     if (measure == Measure::Parameters)
         return Role::Parameters;
@@ -121,6 +131,11 @@ Role roleOf(Measure measure)
 Reading readingOf(const Snapshot& snapshot, const Place& place, Measure measure)
 {
     const Module& module = snapshot.modules[place.module];
+    if (measure == Measure::DeviceMemory) {
+        if (!snapshot.run || snapshot.run->memory.empty())
+            return {};
+        return {.value = snapshot.run->memory.front().peak.total, .limit = snapshot.run->memory.front().capacity};
+    }
     if (measure == Measure::Global)
         return {.value = globalBytes(module)};
     if (hasRegion(measure)) {
@@ -137,6 +152,14 @@ Reading readingOf(const Snapshot& snapshot, const Place& place, Measure measure)
     const Function& kernel = module.kernels[*place.kernel];
     if (measure == Measure::Stack)
         return {.value = kernel.stack, .atLeast = kernel.frame.value_or(0), .unbounded = kernel.stackUnbounded};
+    if (measure == Measure::Occupancy) {
+        const std::optional<Residency> residency = residencyOf(module, kernel);
+        if (!residency)
+            return {.limit = wholeShare};
+        const Bytes idle = wholeShare - Bytes(std::lround(residency->share() * wholeShare));
+        return {
+            .value = residency->isBestCase ? std::nullopt : std::optional(idle), .atLeast = idle, .limit = wholeShare};
+    }
     if (measure == Measure::Registers)
         return {.value = kernel.registers, .limit = registerLimit};
     if (kernel.spillStores)
@@ -148,11 +171,25 @@ Reading readingOf(const Snapshot& snapshot, const Place& place, Measure measure)
 Diagnostic describe(const Snapshot& snapshot, const Snapshot* baseline, const Rule& rule, const Breach& breach)
 {
     const Module& module = snapshot.modules[breach.place.module];
-    Diagnostic diagnostic{.id = rule.key,
-                          .message = messageOf(placeLabel(snapshot, breach.place), rule, breach),
-                          .budgetLine = rule.line,
-                          .place = breach.place,
-                          .role = roleOf(rule.measure)};
+    const bool isOfRun = rule.measure == Measure::DeviceMemory;
+    Diagnostic diagnostic{
+        .id = rule.key,
+        .message = messageOf(isOfRun ? processLabel(snapshot.run->memory.front()) : placeLabel(snapshot, breach.place),
+                             rule, breach),
+        .budgetLine = rule.line,
+        .place = breach.place,
+        .role = roleOf(rule.measure)};
+    if (isOfRun) {
+        diagnostic.hint = "Largest: " + largestUsesText(snapshot.run->memory.front().peak);
+        return diagnostic;
+    }
+    if (const std::optional<Residency> residency = rule.measure == Measure::Occupancy
+                                                       ? residencyOf(module, module.kernels[*breach.place.kernel])
+                                                       : std::nullopt) {
+        const std::optional<Saving> saving = savingForNextBlock(*residency->sm, residency->needs);
+        diagnostic.hint =
+            "Limited by " + listed(residency->occupancy().limitedBy()) + (saving ? ". " + savingText(*saving) : "");
+    }
     if (module.basis == Basis::Predicted)
         diagnostic.message += " (predicted)";
     if (!breach.alsoOn.empty())

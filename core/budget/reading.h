@@ -4,7 +4,8 @@
 
 namespace cuatlas {
 
-/// One figure of a module or a kernel, without the driver's reserved bytes. Headroom is read as the bank's size.
+/// One figure of a module or a kernel, without the driver's reserved bytes. Headroom is read as the bank's size, and
+/// occupancy as the share of warps that is idle.
 struct Reading {
     /// Empty where it is not known.
     std::optional<Bytes> value;

@@ -15,6 +15,11 @@ StepResult cachedOnSource(const StepContext& context, const PlainPaths& plain, c
     });
 }
 
+bool isHostFrontEnd(const Words& command)
+{
+    return command.front().ends_with("/cudafe++") || command.back().ends_with(".cpp4.ii");
+}
+
 std::string gencode(const CodeTarget& target)
 {
     return fmt::format("-gencode=arch=compute_{},code={}", target.source.name().substr(3), target.code.name());

@@ -12,6 +12,8 @@ StepResult cachedOnSource(const StepContext& context, const PlainPaths& plain, c
                           const std::function<void(Step&)>& make);
 
 Words nvccWithFlags(const StepContext& context, const CudaCommand& command);
+/// Whether a command of nvcc's plan is one of the two that make its host code.
+bool isHostFrontEnd(const Words& command);
 std::string gencode(const CodeTarget& target);
 /// Thrust and CUB name their namespaces after all the architectures of a build, although we compile for one.
 Words wholeArchList(const CudaCommand& command);

@@ -64,18 +64,9 @@ StepResult scanHostCode(const StepContext& context, const CudaCommand& given)
     arguments = arguments + Words{"-c", "-x", "cu", command.inputs.front()};
     return cachedOnSource(context, plain, arguments, [&](Step& step) {
         // nvcc has no phase that stops there, so we run the two commands that its plan gives for it.
-        const ProcessResult plan =
-            step.run(arguments + Words{"--dryrun", "--keep", "--keep-dir", step.path(), "-o", step.path("host.o")},
-                     command.directory);
-        for (const std::string_view line : linesOf(plan.output)) {
-            Words words = line.starts_with("#$ ") ? splitWords(line.substr(3)) : Words();
-            const bool frontEnd = !words.empty() && words.front() == "cudafe++";
-            if (frontEnd)
-                words.front() = context.toolkit.folder + "/bin/cudafe++";
-            const bool wanted = frontEnd || (!words.empty() && words.back().ends_with(".cpp4.ii"));
-            if (wanted && !step.run(std::move(words), command.directory).succeeded())
+        for (Words& words : step.planOf(arguments + Words{"-o", step.path("host.o")}, command.directory))
+            if (isHostFrontEnd(words) && !step.run(std::move(words), command.directory).succeeded())
                 return;
-        }
         const std::string host = step.kept(".cudafe1.cpp");
         step.result.files = {
             {made::hostArrays, host.substr(std::min(host.find(preload::hostArraysStart), host.size()))},

@@ -2,7 +2,7 @@
 
 #include "core/base/embed.h"
 
-CUATLAS_EMBED(cuatlasPreload, CUATLAS_PRELOAD_FILE);
+CUATLAS_EMBED(cuatlasPreload, CUATLAS_GUEST_FILE);
 
 namespace cuatlas {
 

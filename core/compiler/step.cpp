@@ -98,6 +98,19 @@ ProcessResult Step::run(Words arguments, const std::string& directory)
     return ran;
 }
 
+std::vector<Words> Step::planOf(const Words& arguments, const std::string& directory)
+{
+    const ProcessResult plan = run(arguments + Words{"--dryrun", "--keep", "--keep-dir", path()}, directory);
+    std::vector<Words> commands;
+    for (const std::string_view line : linesOf(plan.output))
+        if (Words words = line.starts_with("#$ ") ? splitWords(line.substr(3)) : Words(); !words.empty()) {
+            if (words.front() == "cudafe++")
+                words.front() = m_context.toolkit.folder + "/bin/cudafe++";
+            commands.push_back(std::move(words));
+        }
+    return commands;
+}
+
 std::string Step::kept(std::string_view ending) const
 {
     for (const auto& entry : std::filesystem::directory_iterator(path()))

@@ -1,6 +1,7 @@
 #include "core/compiler/trace.h"
 
 #include "core/base/input_error.h"
+#include "core/base/preloading.h"
 #include "core/base/text.h"
 #include "core/compiler/cache.h"
 #include "core/compiler/preload_image.h"
@@ -128,13 +129,8 @@ void Trace::follow(ProcessRequest& request) const
 {
     if (!isWatching())
         return;
-    const auto extended = [](const char* name, const std::string& addition) {
-        const std::string given = qgetenv(name).toStdString();
-        return given.empty() ? addition : given + ":" + addition;
-    };
-    request.environment["LD_PRELOAD"] = extended("LD_PRELOAD", m_library);
-    // Else a program built with AddressSanitizer refuses to start.
-    request.environment["ASAN_OPTIONS"] = extended("ASAN_OPTIONS", "verify_asan_link_order=0");
+    for (const auto& [name, value] : preloading(m_library))
+        request.environment[name] = value;
     request.environment[preload::folderVariable] = m_folder;
     request.withoutVariables.emplace_back(preload::commandVariable);
 }

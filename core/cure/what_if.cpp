@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/layout/bank_layout.h"
 #include "core/layout/shared_layout.h"
+#include "core/model/launch_rules.h"
 #include "core/model/symbols.h"
 
 #include <fmt/core.h>
@@ -138,6 +139,7 @@ Snapshot withEdits(const Snapshot& snapshot, const std::vector<Edit>& edits)
         module.basis = Basis::Predicted;
         module.cubin = nullptr;
         module.notes = {note};
+        settleLaunches(module);
     }
     return imagined;
 }

@@ -1,5 +1,6 @@
 #include "core/diff/diff.h"
 
+#include "core/analysis/memory_uses.h"
 #include "core/diff/diff_items.h"
 #include "core/diff/matching.h"
 #include "core/model/labels.h"
@@ -35,6 +36,49 @@ struct Holder {
 Figure spillsOf(const Function& function)
 {
     return function.spillStores ? Figure(*function.spillStores + function.spillLoads.value_or(0)) : std::nullopt;
+}
+
+/// The largest, or the sum, of a figure that all its launches know.
+Figure ofLaunches(const Holder& holder, bool adds, Figure (*figureOf)(const Launch&))
+{
+    if (holder.function == nullptr || (holder.function->launches.empty() && !(adds && holder.module->wasRun)))
+        return std::nullopt;
+    std::int64_t result = 0;
+    for (const Launch& launch : holder.function->launches) {
+        const Figure figure = figureOf(launch);
+        if (!figure)
+            return std::nullopt;
+        result = adds ? result + *figure : std::max(result, *figure);
+    }
+    return result;
+}
+
+void addLaunches(FunctionDiff& function, const Holder& before, const Holder& after)
+{
+    const auto both = [&](bool adds, Figure (*figureOf)(const Launch&)) {
+        return Delta{ofLaunches(before, adds, figureOf), ofLaunches(after, adds, figureOf)};
+    };
+    function.threads = both(false, [](const Launch& it) { return it.block ? Figure(volumeOf(*it.block)) : Figure(); });
+    function.dynamicShared = both(false, [](const Launch& it) { return Figure(it.dynamicShared); });
+    function.launches = both(true, [](const Launch& it) { return Figure(it.count); });
+}
+
+void addMemory(Diff& diff)
+{
+    if (!diff.before->run || !diff.after->run || diff.before->run->memory.empty() || diff.after->run->memory.empty())
+        return;
+    std::map<std::string, Delta> sizes;
+    for (const auto& [snapshot, side] : {std::pair(diff.before, &Delta::before), {diff.after, &Delta::after}}) {
+        const MemoryMoment& peak = snapshot->run->memory.front().peak;
+        diff.peak.*side = std::int64_t(peak.total);
+        for (const MemoryUse& use : peak.uses)
+            *(sizes.try_emplace(useLabel(use), Delta{0, 0}).first->second.*side) += std::int64_t(use.size);
+    }
+    for (const auto& [name, size] : sizes)
+        if (size.differs())
+            diff.memory.push_back({name, size});
+    std::ranges::stable_sort(diff.memory, std::greater(),
+                             [](const MemoryDiff& it) { return std::abs(*it.size.growth()); });
 }
 
 Figure freeOf(const Gauge& gauge)
@@ -141,7 +185,9 @@ private:
                               .spills = both(spillsOf),
                               .code = both(&Function::codeBytes),
                               .regions = diffRegions(before, after)};
-        if (function.change == Change::Changed && function.regions.empty() && !function.registers.differs() &&
+        addLaunches(function, before, after);
+        if (function.change == Change::Changed && !function.threads.differs() && !function.dynamicShared.differs() &&
+            !function.launches.differs() && function.regions.empty() && !function.registers.differs() &&
             !function.stack.differs() && !function.spills.differs() && !function.code.differs() &&
             !function.stackBoundChanged() && !function.isOtherInstance())
             return;
@@ -190,10 +236,15 @@ private:
             HeadroomChange change{.after = gauge};
             if (const auto old = std::ranges::find(earlier, gauge.role, &Gauge::role); old != earlier.end())
                 change.before = *old;
+            // A binary does not know its launches, so it says nothing of a change in them.
+            if (gauge.role == Role::SharedAtLaunch && before &&
+                m_diff.before->modules[before->module].kernels[*before->kernel].launches.empty())
+                continue;
             const bool isOver = gauge.fit() == Fit::Over;
             const bool wasOver = change.before && change.before->fit() == Fit::Over;
             // Nobody budgets the compiler's own banks, which the lists of regions show.
-            const bool isTheUsers = gauge.role == Role::User || gauge.role == Role::StaticShared;
+            const bool isTheUsers =
+                gauge.role == Role::User || gauge.role == Role::StaticShared || gauge.role == Role::SharedAtLaunch;
             const bool isNewBank = !before && gauge.role == Role::User && gauge.used.value_or(0) > 0;
             const bool isNewAndTight = !before && gauge.fit() == Fit::NearlyFull;
             if (isOver != wasOver ||
@@ -248,6 +299,7 @@ Diff diffOf(SnapshotPtr before, SnapshotPtr after, std::string beforeName, std::
                           !diff.after->modules[change.after.place.module].relocatable, growth < 0, std::abs(growth),
                           change.after.fullness());
     });
+    addMemory(diff);
     return diff;
 }
 

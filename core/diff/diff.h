@@ -67,6 +67,10 @@ struct FunctionDiff {
     Delta stack;
     Delta spills;
     Delta code;
+    /// The most of its launches, and how many there were. Each side is empty where that is not known.
+    Delta threads;
+    Delta dynamicShared;
+    Delta launches;
     /// Only those that differ.
     std::vector<RegionDiff> regions;
 
@@ -103,6 +107,12 @@ struct HeadroomChange {
     Delta free() const;
 };
 
+/// One use of device memory at the peak of two runs, each in the process that took most.
+struct MemoryDiff {
+    std::string name;
+    Delta size;
+};
+
 /// It keeps alive the snapshots that it points into.
 struct Diff {
     SnapshotPtr before;
@@ -120,8 +130,12 @@ struct Diff {
     std::vector<std::optional<std::size_t>> counterparts;
     /// Figures that only one side knows, such as the registers of a build that failed. They are no difference.
     std::size_t uncompared = 0;
+    /// Empty unless both are runs.
+    Delta peak;
+    /// Only those that differ, largest change first. The growths add up to that of `peak`.
+    std::vector<MemoryDiff> memory;
 
-    bool empty() const { return modules.empty(); }
+    bool empty() const { return modules.empty() && memory.empty(); }
 };
 
 using DiffPtr = std::shared_ptr<const Diff>;

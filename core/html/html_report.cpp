@@ -6,6 +6,7 @@
 #include "core/html/html_build.h"
 #include "core/html/html_device.h"
 #include "core/html/html_parts.h"
+#include "core/html/html_run.h"
 #include "core/html/report_data.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
@@ -40,6 +41,8 @@ public:
                           {"problems", problems()},
                           {"other-maps", otherMaps()},
                           {"rankings", rankings()},
+                          {"run", runHtml(m_snapshot, most(12))},
+                          {"launches", launchesHtml(m_snapshot, most(50))},
                           {"device", deviceHtml(m_snapshot)},
                           {"build", buildHtml(m_snapshot)}},
                 .scripts = {"dom.js", "data.js", "tree.js", "table.js", "treemap.js", "strip.js", "route.js",
@@ -55,6 +58,8 @@ private:
         Html links = html(R"(<a href="#findings">Findings ({})</a>)", m_survey->findings.size());
         if (!m_snapshot.unread.empty())
             links += html(R"(<a href="#problems">Not mapped ({})</a>)", m_snapshot.unread.size());
+        if (m_snapshot.run)
+            links += html(R"(<a href="#run">Run</a>)");
         if (m_snapshot.probe)
             links += html(R"(<a href="#device">Device</a>)");
         links += html(R"(<a href="#build">Build</a>)");
@@ -124,7 +129,7 @@ private:
             const Module& module = m_survey->moduleAt(place);
             rows += html("<tr><td>{} <span class=\"muted\">{}</span></td><td class=\"bar\">{}</td>{}</tr>\n",
                          placeLabel(m_snapshot, place), moduleRemarks(module), gaugeHtml(ranking[row]),
-                         figuresHtml(place.kernel ? kernelFigures(module.kernels[*place.kernel])
+                         figuresHtml(place.kernel ? kernelFigures(module, module.kernels[*place.kernel])
                                                   : moduleFigures(m_snapshot, place.module)));
         }
         Html body = ranking.empty() ? Html() : tableHtml({"Name", "Nearest limit"}, figures, rows);

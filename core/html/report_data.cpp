@@ -127,11 +127,11 @@ private:
             {"maps", m_pool.list(maps)},
             {"firstBank", m_pool.text(mapName(firstBank))},
             {"gauges", m_pool.list(gauges, [&](const Gauge& gauge) { return gaugeData(gauge); })},
-            {"fullest", gaugeData(gauges.empty() ? Gauge() : std::ranges::max(gauges, {}, &Gauge::fullness))},
-            {"facts", factsData(m_pool, withProbeFacts(kernel != nullptr ? factsOf(*kernel) : factsOf(module),
+            {"fullest", gaugeData(gauges.empty() ? Gauge() : std::ranges::max(gauges, {}, &Gauge::concern))},
+            {"facts", factsData(m_pool, withPlaceFacts(kernel != nullptr ? factsOf(*kernel) : factsOf(module),
                                                        m_snapshot, place))},
-            {"figures",
-             m_pool.texts(kernel != nullptr ? kernelFigures(*kernel) : moduleFigures(m_snapshot, place.module))},
+            {"figures", m_pool.texts(kernel != nullptr ? kernelFigures(module, *kernel)
+                                                       : moduleFigures(m_snapshot, place.module))},
             {"rank", rank == m_ranks.end() ? std::nullopt : std::optional(rank->second)},
         });
     }

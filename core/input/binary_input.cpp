@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/binary/wheel.h"
 #include "core/input/entry_input.h"
+#include "core/input/jit_cache.h"
 #include "core/input/wheel_input.h"
 
 #include <fmt/core.h>
@@ -192,6 +193,7 @@ Snapshot mapBinaries(Job& job, const std::vector<InputFile>& files)
         if (part.unread.empty() || !part.modules.empty())
             explain(job, files[index], codes[index], !part.modules.empty(), part);
         explainScan(job, files[index], codes[index], part);
+        addJitFacts(files[index], part);
         part.dependencies.push_back(files[index].path);
         merge(snapshot, std::move(part));
     }

@@ -74,6 +74,10 @@ void merge(Snapshot& whole, Snapshot part)
     moveToEnd(whole.dependencies, part.dependencies);
     whole.choices += part.choices;
     whole.coverage += part.coverage;
+    if (whole.run && part.run)
+        whole.notes.emplace_back("Several runs are open, and only the first one's device memory is shown.");
+    if (!whole.run)
+        whole.run = std::move(part.run);
     if (!whole.toolkit)
         whole.toolkit = std::move(part.toolkit);
 }

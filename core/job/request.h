@@ -44,6 +44,8 @@ struct Request {
     /// shared variables and the readers of global ones.
     bool figuresOnly = false;
     Details details = Details::OfFindings;
+    /// Read the launches in host code also with `Details::OfOverflows`, since a verdict can depend on them.
+    bool needsLaunches = false;
     /// May change a project's commands before they run: a trial points them at its patched copy.
     std::function<void(Project&)> alterProject;
     /// A build of the user's that has ended. What it compiled is mapped instead of `paths`.

@@ -35,6 +35,8 @@ enum class Role : std::uint8_t {
     Unsplit,
     StaticShared,
     Stack,
+    /// Static and dynamic together. Only `AtLaunch` has such a region.
+    SharedAtLaunch,
 };
 
 /// A toolkit release as cubins record it: 122 is 12.2, and 0 is not known.

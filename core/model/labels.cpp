@@ -36,6 +36,16 @@ std::string moduleLabel(const Module& module)
     return fmt::format("{} ({})", module.name, archLabel(module.arch));
 }
 
+std::string nameAfterKernels(const Module& module)
+{
+    if (module.kernels.empty())
+        return "variables";
+    const auto largest = std::ranges::max_element(module.kernels, {}, &Function::codeBytes);
+    const std::string name = shortName(largest->symbol);
+    return name.substr(0, name.find('<')) +
+           (module.kernels.size() > 1 ? " and " + grouped(module.kernels.size() - 1) + " more" : "");
+}
+
 std::string_view roleLabel(Role role)
 {
     switch (role) {
@@ -59,6 +69,8 @@ std::string_view roleLabel(Role role)
         return "static shared memory";
     case Role::Stack:
         return "stack";
+    case Role::SharedAtLaunch:
+        return "shared memory at launch";
     }
     return {};
 }
@@ -74,6 +86,8 @@ std::string regionLabel(const Region& region)
         return fmt::format("{}: {}", bankLabel(*region.bank), roleLabel(region.role));
     if (region.space == Space::Global)
         return fmt::format("Global memory ({})", roleLabel(region.role));
+    if (region.role == Role::SharedAtLaunch)
+        return "Shared memory at launch";
     return region.space == Space::Shared ? "Static shared memory" : "Stack";
 }
 
@@ -101,6 +115,9 @@ std::string_view roleExplanation(Role role)
                "An optimised cubin has no names for them, so without its PTX they are unknown.";
     case Role::Stack:
         return "Local arrays, spilled registers and call frames, for each thread.";
+    case Role::SharedAtLaunch:
+        return "A kernel's static shared memory, and the dynamic bytes of its launch that fails or else asks for most. "
+               "Together they may take 48 KiB, or with an opt-in all that the GPU has for a block.";
     }
     return {};
 }

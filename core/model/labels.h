@@ -10,6 +10,8 @@ namespace cuatlas {
 std::string archLabel(std::optional<Arch> arch);
 /// "heat (sm_80)".
 std::string moduleLabel(const Module& module);
+/// "gemm and 12 more", for one that comes from no file.
+std::string nameAfterKernels(const Module& module);
 
 /// "__constant__ variables", "static shared memory".
 std::string_view roleLabel(Role role);

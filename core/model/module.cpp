@@ -1,6 +1,7 @@
 #include "core/model/module.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace cuatlas {
@@ -37,6 +38,14 @@ bool isLinkInput(const Module& module)
     const std::string_view file = std::string_view(module.input).substr(module.input.rfind('/') + 1);
     const bool isShared = file.ends_with(".so") || file.ends_with(".whl") || file.find(".so.") != std::string::npos;
     return module.relocatable && !module.foundByScan && !isShared;
+}
+
+void makeNamesUnique(std::vector<Module>& modules)
+{
+    std::map<std::pair<std::string, std::optional<Arch>>, int> uses;
+    for (Module& module : modules)
+        if (const int use = ++uses[{module.name, module.arch}]; use > 1)
+            module.name += " (" + std::to_string(use) + ")";
 }
 
 std::vector<bool> wentIntoALink(const std::vector<Module>& modules)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/launch.h"
 #include "core/model/region.h"
 
 #include <set>
@@ -41,6 +42,14 @@ struct FunctionSource {
     bool operator==(const FunctionSource&) const = default;
 };
 
+/// The gravest of a kernel's launches, or else the one with the most shared memory.
+struct AtLaunch {
+    std::size_t launch = 0;
+    bool fails = false;
+    /// Static and dynamic, against the limit that holds for that launch.
+    Region shared;
+};
+
 /// A kernel, or a device function that has code of its own. An empty figure is not known.
 struct Function {
     std::string symbol;
@@ -53,13 +62,18 @@ struct Function {
     std::optional<Bytes> spillStores;
     std::optional<Bytes> spillLoads;
     std::optional<bool> usesDynamicShared;
-    /// The block size that __launch_bounds__ allows.
+    /// The block size that `.maxntid`, as from __launch_bounds__, or `.reqntid` allows.
     std::optional<int> launchBound;
+    std::optional<Dim3> requiredBlock;
     std::optional<Bytes> codeBytes;
     /// Its own: parameters, literals and shared memory. A kernel with no shared region has an unknown amount.
     std::vector<Region> regions;
     /// Kept out of line, as an allocation's provenance is.
     std::shared_ptr<FunctionSource> sharedSource;
+    /// Those that are known. There may be others, unless its module `wasRun`.
+    std::vector<Launch> launches;
+    /// Made from them by `settleLaunches`. Null where none fails or has dynamic shared memory.
+    std::shared_ptr<const AtLaunch> atLaunch;
 
     const FunctionSource& source() const;
     /// Copies on write.
@@ -107,6 +121,10 @@ struct Module {
     bool whatIf = false;
     /// Found by searching the file's bytes, outside the sections that list its device code.
     bool foundByScan = false;
+    /// A watched run loaded it.
+    bool wasRun = false;
+    /// Its kernels are written in Triton, and advice must be too.
+    bool isTriton = false;
     /// The file that it was read or compiled from.
     std::string input;
     ToolkitVersion toolkit = 0;
@@ -142,6 +160,9 @@ std::optional<Bytes> globalBytes(const Module& module);
 
 /// Whether it is an object that the user's build links. A shared library links its own when it runs, as it alone knows.
 bool isLinkInput(const Module& module);
+
+/// Numbers the later ones of those with the same name and architecture.
+void makeNamesUnique(std::vector<Module>& modules);
 
 /// For each module, whether it is an object whose device link is among them too.
 std::vector<bool> wentIntoALink(const std::vector<Module>& modules);

@@ -10,7 +10,7 @@ namespace cuatlas {
 
 enum class Space : std::uint8_t { Constant, Global, Shared, Local };
 
-enum class AllocationKind : std::uint8_t { Variable, Parameter, Padding, Reserved, Compiler, Unknown };
+enum class AllocationKind : std::uint8_t { Variable, Parameter, Padding, Reserved, Compiler, Unknown, Dynamic };
 
 /// Who put the bytes there.
 enum class Origin : std::uint8_t { User, MathLibrary, Curand, DeviceRuntime, Strings, Toolchain };

@@ -2,6 +2,7 @@
 
 #include "core/base/input_error.h"
 #include "core/model/module.h"
+#include "core/model/run.h"
 
 #include <algorithm>
 
@@ -112,6 +113,8 @@ struct Snapshot {
     std::vector<std::string> dependencies;
     /// What a real GPU says of it; null with no probe. See probe.h.
     std::shared_ptr<const AppliedProbe> probe;
+    /// Null unless a watched run is among the inputs.
+    std::shared_ptr<const Run> run;
 
     /// Nothing was left out or guessed. Only then may anything say that it fits.
     bool isComplete() const { return std::ranges::none_of(unread, &Unread::isLoss); }

@@ -9,6 +9,7 @@
 #include "core/compiler/toolkit.h"
 #include "core/input/formats.h"
 #include "core/input/inputs.h"
+#include "core/input/jit_cache.h"
 #include "core/source/project_run.h"
 #include "core/system/text_file.h"
 #include "core/system/write_fence.h"
@@ -32,10 +33,7 @@ void keepFirstOfEach(std::vector<Item>& items, Key key)
 
 SnapshotPtr finished(Snapshot snapshot)
 {
-    std::map<std::pair<std::string, std::optional<Arch>>, int> uses;
-    for (Module& module : snapshot.modules)
-        if (const int use = ++uses[{module.name, module.arch}]; use > 1)
-            module.name += fmt::format(" ({})", use);
+    makeNamesUnique(snapshot.modules);
     const auto itself = [](const std::string& text) { return text; };
     keepFirstOfEach(snapshot.unread, [](const Unread& unread) { return unread.input + '\n' + unread.reason; });
     keepFirstOfEach(snapshot.notes, itself);
@@ -101,6 +99,8 @@ private:
             return mapFile(m_job, file);
         if (m_job.request.built)
             return mapBuild(m_job.request.built->project(), file.name);
+        if (input.kind == Input::Kind::Folder && isJitCache(file.path))
+            return mapBuiltFiles(file, "it holds no kernels");
         m_job.announce({"Reading the project in " + file.name});
         if (input.kind == Input::Kind::CompileCommands)
             return mapBuild(loadProject(buildContext(true), surveyOfDatabase(file.path)), file.name);

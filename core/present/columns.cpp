@@ -5,6 +5,7 @@
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/present/field_words.h"
+#include "core/present/launch_words.h"
 
 #include <fmt/core.h>
 
@@ -29,7 +30,7 @@ std::string headroomOf(const Gauge& gauge)
     return *gauge.used > gauge.limit ? "-" + grouped(*gauge.used - gauge.limit) : grouped(gauge.limit - *gauge.used);
 }
 
-std::string stackOf(const Function& kernel)
+std::string stackOf(const Function& kernel, const Module&)
 {
     if (kernel.stackUnbounded)
         return "unbounded";
@@ -74,24 +75,26 @@ constexpr Column<Module, Gauge> moduleColumns[]{
      [](const Module& it) { return it.linkedFrom.empty() ? "" : counted(it.linkedFrom.size(), "object"); }},
 };
 
-constexpr Column<Function> kernelColumns[]{
+constexpr Column<Function, Module> kernelColumns[]{
     {"Shared",
-     [](const Function& it) {
-         return sizeOf(findRegion(it.regions, Role::StaticShared), unknown) +
-                (it.usesDynamicShared == true ? " + dynamic" : "");
+     [](const Function& it, const Module&) {
+         return sizeOf(findRegion(it.regions, Role::StaticShared), unknown) + dynamicCell(it);
      }},
-    {"Bank 0", [](const Function& it) { return sizeOf(findRegion(it.regions, Role::Parameters), unknown); }},
+    {"Bank 0",
+     [](const Function& it, const Module&) { return sizeOf(findRegion(it.regions, Role::Parameters), unknown); }},
     {"Literals",
-     [](const Function& it) {
+     [](const Function& it, const Module&) {
          const bool isCompiled = it.registers && findRegion(it.regions, Role::Parameters) != nullptr;
          return sizeOf(findRegion(it.regions, Role::Literals), isCompiled ? "0" : unknown);
      }},
-    {"Registers", [](const Function& it) { return it.registers ? std::to_string(*it.registers) : unknown; },
+    {"Registers",
+     [](const Function& it, const Module&) { return it.registers ? std::to_string(*it.registers) : unknown; },
      [](const Function& it) { return it.registers ? std::to_string(*it.registers) : "not known"; }},
     {"Stack", stackOf,
      [](const Function& it) {
          return it.stackUnbounded ? "unbounded" : it.stack ? bytesText(*it.stack) : "not known";
      }},
+    {"Occupancy", [](const Function& it, const Module& module) { return occupancyCell(module, it); }},
     {"Recurses in", nullptr,
      [](const Function& it) { return it.source().recursesIn.empty() ? "" : shortName(it.source().recursesIn); }},
     {"Own frame", nullptr, [](const Function& it) { return it.frame != it.stack ? bytesIfAny(it.frame) : ""; }},
@@ -161,9 +164,9 @@ std::vector<std::string> moduleFigures(const Snapshot& snapshot, std::size_t mod
     return cellsOf(moduleColumns, snapshot.modules[module], constantGauge(snapshot, module));
 }
 
-std::vector<std::string> kernelFigures(const Function& kernel)
+std::vector<std::string> kernelFigures(const Module& module, const Function& kernel)
 {
-    return cellsOf(kernelColumns, kernel);
+    return cellsOf(kernelColumns, kernel, module);
 }
 
 std::vector<Fact> factsOf(const Module& module)

@@ -12,13 +12,13 @@ struct Fact {
 };
 
 // What every view says of a module and of a kernel. In a cell, "?" is not known, ">=" can still be raised by a link,
-// and "~" is approximate.
+// "<=" is the best case, and "~" is approximate.
 
 /// The columns of the tables in text, Markdown and HTML.
 std::vector<std::string> moduleHeadings();
 std::vector<std::string> kernelHeadings();
 std::vector<std::string> moduleFigures(const Snapshot& snapshot, std::size_t module);
-std::vector<std::string> kernelFigures(const Function& kernel);
+std::vector<std::string> kernelFigures(const Module& module, const Function& kernel);
 
 /// The rows of the details and tooltips, in the window and on a page.
 std::vector<Fact> factsOf(const Module& module);

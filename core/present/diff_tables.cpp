@@ -16,6 +16,7 @@ namespace {
 
 struct Tables {
     std::vector<DiffRow> headroom;
+    std::vector<DiffRow> memory;
     std::vector<DiffRow> regions;
     std::vector<DiffRow> variables;
     std::vector<DiffRow> fields;
@@ -34,8 +35,10 @@ DiffRow headroomRow(const Diff& diff, const HeadroomChange& change)
                                        : Change::Changed,
             .name = gauge.role == Role::User
                         ? "free __constant__ memory"
-                        : fmt::format("free {}{}", gauge.role == Role::StaticShared ? "" : "room for ",
-                                      roleLabel(gauge.role)),
+                        : fmt::format(
+                              "free {}{}",
+                              gauge.role == Role::StaticShared || gauge.role == Role::SharedAtLaunch ? "" : "room for ",
+                              roleLabel(gauge.role)),
             .region = region != nullptr ? regionLabel(*region) : std::string(roleLabel(gauge.role)),
             .function = gauge.place.kernel ? shortName(module.kernels[*gauge.place.kernel].symbol) : "",
             .module = module.name,
@@ -108,6 +111,10 @@ void addFunction(Tables& tables, const FunctionDiff& function, DiffRow row)
     else
         add("stack", function.stack, changeOf(function.stack));
     add("spills", function.spills, changeOf(function.spills));
+    for (const auto& [name, figure] : {std::pair("threads a block", function.threads),
+                                       {"dynamic shared memory", function.dynamicShared},
+                                       {"launches", function.launches}})
+        add(name, figure, changeOf(figure));
     row.isCode = true;
     add("code", function.code, changeOf(function.code));
 }
@@ -172,6 +179,14 @@ std::vector<DiffTable> tablesOf(const Diff& diff, const DiffTableOptions& option
     for (const HeadroomChange& change : diff.headroom)
         if (!options.only || diff.after->modules[change.after.place.module].arch == options.only)
             tables.headroom.push_back(headroomRow(diff, change));
+    for (const MemoryDiff& use : diff.memory) {
+        const ProcessMemory& process = diff.after->run->memory.front();
+        tables.memory.push_back({.change = changeOfSize(use.size),
+                                 .name = use.name,
+                                 .module = process.process,
+                                 .archs = {process.arch},
+                                 .figure = use.size});
+    }
     for (const ModuleDiff& module : diff.modules) {
         if (options.only && module.arch != options.only)
             continue;
@@ -196,6 +211,7 @@ std::vector<DiffTable> tablesOf(const Diff& diff, const DiffTableOptions& option
 
     std::vector<DiffTable> all;
     for (const auto& [title, rows] : {std::pair("Headroom", &tables.headroom),
+                                      {"Peak device memory", &tables.memory},
                                       {"Banks and memory", &tables.regions},
                                       {"Variables", &tables.variables},
                                       {"Fields", &tables.fields},

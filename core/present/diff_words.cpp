@@ -1,5 +1,6 @@
 #include "core/present/diff_words.h"
 
+#include "core/analysis/memory_uses.h"
 #include "core/analysis/verdict.h"
 #include "core/base/text.h"
 #include "core/model/labels.h"
@@ -178,6 +179,19 @@ DiffSummary summaryOf(const Diff& diff)
     summary.headline += newRecursionText(diff);
     if (const RegionDiff* region = regionDiffOf(diff, *gauge))
         summary.responsible = largestChanges(*region);
+    if (diff.peak.differs()) {
+        const std::int64_t growth = *diff.peak.growth();
+        const std::string peak = fmt::format("Peak device memory {} by {}, to {}", growth > 0 ? "grew" : "shrank",
+                                             memoryText(Bytes(std::abs(growth))), grouped(Bytes(*diff.peak.after)));
+        if (diff.headroom.empty()) {
+            summary.headline = peak;
+            summary.scope = processLabel(diff.after->run->memory.front());
+            summary.responsible = fmt::format("Largest change: {} ({} B)", diff.memory.front().name,
+                                              withSign(*diff.memory.front().size.growth()));
+        } else {
+            summary.notes.insert(summary.notes.begin(), peak + ".");
+        }
+    }
     return summary;
 }
 

@@ -61,7 +61,7 @@ struct DiffRow {
 };
 
 struct DiffTable {
-    /// "Headroom", "Banks and memory", "Variables", "Fields", "Kernels" or "Modules".
+    /// "Headroom", "Peak device memory", "Banks and memory", "Variables", "Fields", "Kernels" or "Modules".
     std::string title;
     std::vector<DiffRow> rows;
 };

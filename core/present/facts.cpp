@@ -6,6 +6,7 @@
 #include "core/model/symbols.h"
 #include "core/present/diff_words.h"
 #include "core/present/field_words.h"
+#include "core/present/launch_words.h"
 #include "core/present/probe_words.h"
 
 #include <fmt/core.h>
@@ -56,7 +57,7 @@ void addAllocation(std::vector<Fact>& facts, const Node& node)
         add(facts, "Origin", originLabel(allocation.origin));
     add(facts, "Type", provenance.type);
     if (!provenance.file.empty())
-        add(facts, "Declared in", sourceOf(allocation));
+        add(facts, allocation.kind == AllocationKind::Dynamic ? "Launched in" : "Declared in", sourceOf(allocation));
     add(facts, "Object", provenance.object);
     if (provenance.readBy && !provenance.readBy->empty())
         facts.push_back({"Read by", kernelNames(*provenance.readBy), true});
@@ -123,7 +124,7 @@ std::vector<Fact> factsOf(const Tree& tree, NodeId id)
         std::ranges::move(factsOf(*node.owner), std::back_inserter(facts));
     } else if (node.owner != nullptr) {
         add(facts, "Function", shortName(node.owner->symbol));
-        if (node.region != nullptr && node.region->space == Space::Shared && node.owner->usesDynamicShared == true)
+        if (node.region != nullptr && node.region->role == Role::StaticShared && node.owner->usesDynamicShared == true)
             add(facts, "Dynamic shared", "also used, sized at launch");
     }
     return facts;
@@ -196,8 +197,10 @@ std::string sourceOf(const Allocation& allocation)
     return provenance.line > 0 ? fmt::format("{}:{}", provenance.file, provenance.line) : provenance.file;
 }
 
-std::vector<Fact> withProbeFacts(std::vector<Fact> facts, const Snapshot& snapshot, const Place& place)
+std::vector<Fact> withPlaceFacts(std::vector<Fact> facts, const Snapshot& snapshot, const Place& place)
 {
+    if (const Module& module = snapshot.modules[place.module]; place.kernel)
+        std::ranges::move(launchFactsOf(module, module.kernels[*place.kernel]), std::back_inserter(facts));
     if (deviceFor(snapshot, place.module) == nullptr)
         return facts;
     if (place.kernel) {

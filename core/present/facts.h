@@ -14,7 +14,7 @@ std::vector<Fact> ownFactsOf(const Tree& tree, NodeId id);
 /// A kernel's group in its module's map, or its code.
 bool standsForFunction(const Tree& tree, NodeId id);
 /// `facts` of a kernel or a module, and then what the probe adds to them.
-std::vector<Fact> withProbeFacts(std::vector<Fact> facts, const Snapshot& snapshot, const Place& place);
+std::vector<Fact> withPlaceFacts(std::vector<Fact> facts, const Snapshot& snapshot, const Place& place);
 std::vector<Fact> factsOf(const DiffTree& map, NodeId id);
 
 /// For each kind of index, the dearest first: "at a fixed index, by blur (blur.cu:12)".

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace cuatlas {
 
 Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge, const Gauge& concern,
@@ -24,6 +26,9 @@ Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge, const Gauge& c
         headline.verdict.limitSource = headline.verdict.coverage + "; " + headline.verdict.limitSource;
     if (gauge.fit() != Fit::Over && concern.fit() == Fit::Over)
         headline.marks.emplace_back("over a limit elsewhere");
+    if (snapshot.run &&
+        std::ranges::any_of(snapshot.run->memory, [](const ProcessMemory& it) { return it.failed.has_value(); }))
+        headline.marks.emplace_back("an allocation failed");
     headline.marks.insert(headline.marks.end(), marks.begin(), marks.end());
     return headline;
 }

@@ -38,6 +38,7 @@ Rgb Palette::colorOf(Category category) const
 {
     switch (category) {
     case Category::ConstantVariable:
+    case Category::Allocated:
         return isDark ? 0x2c6cb8 : 0x2f74c6;
     case Category::ReadPerThread:
         return 0xe8833a;
@@ -52,9 +53,12 @@ Rgb Palette::colorOf(Category category) const
     case Category::GlobalVariable:
         return isDark ? 0x13786a : 0x12826f;
     case Category::ManagedVariable:
+    case Category::ManagedMemory:
         return 0x86cdf0;
     case Category::SharedVariable:
         return isDark ? 0x6a52b5 : 0x7058c0;
+    case Category::DynamicShared:
+        return 0xb9a8ee;
     case Category::Parameter:
         return 0xeda93b;
     case Category::LibraryTable:

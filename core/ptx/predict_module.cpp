@@ -100,6 +100,7 @@ ObjectCode predictModule(const Ptx& ptx, const CompileMode& mode)
              .stackUnbounded = recursion.isReachedFrom(kernel.symbol),
              .usesDynamicShared = shared.usesDynamic(kernel.symbol),
              .launchBound = kernel.launchBound,
+             .requiredBlock = kernel.requiredBlock,
              .regions = {parametersOf(kernel, mode), mode.relocatable
                                                          ? unlinkedShared(ptx.symbols, declaredIn[kernel.symbol], mode)
                                                          : shared.regionOf(kernel.symbol)}});

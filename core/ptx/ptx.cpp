@@ -234,11 +234,13 @@ private:
         for (token = m_tokens.require(); token != "{" && token != ";"; token = m_tokens.require()) {
             if (token == ".pragma") {
                 m_tokens.skipLine();
-            } else if (token == ".maxntid") {
-                Bytes threads = number();
-                while (m_tokens.accept(","))
-                    threads *= number();
-                kernel.launchBound = plausibleCount(threads);
+            } else if (token == ".maxntid" || token == ".reqntid") {
+                Dim3 sides{1, 1, 1};
+                for (std::size_t side = 0; side < sides.size() && (side == 0 || m_tokens.accept(",")); ++side)
+                    sides[side] = std::uint32_t(std::min<Bytes>(number(), UINT32_MAX));
+                kernel.launchBound = plausibleCount(volumeOf(sides));
+                if (token == ".reqntid")
+                    kernel.requiredBlock = sides;
             }
         }
         if (token == ";")

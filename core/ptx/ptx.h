@@ -13,6 +13,7 @@ struct PtxKernel {
     SymbolIndex symbol = 0;
     std::vector<PtxParameter> parameters;
     std::optional<int> launchBound;
+    std::optional<Dim3> requiredBlock;
 };
 
 /// Where an array's dimensions stand in the text, and where its initialiser ends.

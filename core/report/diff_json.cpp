@@ -68,6 +68,11 @@ void writeFunction(JsonWriter& json, const FunctionDiff& function)
     json.member("stack_unbounded", function.either().stackUnbounded);
     writeDelta(json, "spills", function.spills);
     writeDelta(json, "code", function.code);
+    for (const auto& [key, delta] : {std::pair("threads", function.threads),
+                                     {"dynamic_shared", function.dynamicShared},
+                                     {"launches", function.launches}})
+        if (delta.growth())
+            writeDelta(json, key, delta);
     writeRegions(json, function.regions);
 }
 
@@ -117,6 +122,16 @@ void writeDiffJson(std::ostream& out, const Diff& diff)
         });
         json.key("modules").array(
             diff.modules, [&](const ModuleDiff& module) { json.object([&] { writeModule(json, diff, module); }); });
+        if (diff.peak.growth())
+            json.key("peak").object([&] {
+                writeFigures(json, diff.peak);
+                json.key("uses").array(diff.memory, [&](const MemoryDiff& use) {
+                    json.object([&] {
+                        json.member("name", use.name);
+                        writeFigures(json, use.size);
+                    });
+                });
+            });
         json.member("same_modules", diff.sameModules);
         json.member("uncompared", diff.uncompared);
         json.member("notes", summary.notes);

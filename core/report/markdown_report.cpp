@@ -6,7 +6,9 @@
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/present/headline.h"
+#include "core/present/launch_words.h"
 #include "core/present/overview.h"
+#include "core/present/run_words.h"
 #include "core/report/markdown.h"
 
 #include <fmt/core.h>
@@ -63,6 +65,7 @@ public:
             writeLargest(*concern);
         }
         writeFindings();
+        writeRunAndLaunches();
         writeRankings();
         writeList("Not mapped", true, groupUnread(m_snapshot.unread), [](const UnreadGroup& group) {
             return markdownText(listedBriefly(group.inputs) + ": " + group.first->reason);
@@ -154,6 +157,24 @@ private:
         });
     }
 
+    void writeTable(const WordTable& table, bool open)
+    {
+        std::vector<Row> rows{table.headings};
+        for (const Row& row : table.rows)
+            rows.push_back(rowOf({}, row));
+        section(table.label, table.total, open, markdownTable(rows, std::string(table.headings.size() - 1, 'r') + "l"));
+    }
+
+    void writeRunAndLaunches()
+    {
+        for (const RunMoment& moment : m_snapshot.run ? momentsOf(*m_snapshot.run) : std::vector<RunMoment>()) {
+            block("**" + moment.headline() + ".** " + markdownText(moment.summary()));
+            writeTable(moment.table(shownOf(SIZE_MAX)), moment.isFailure);
+        }
+        for (const WordTable& table : launchTablesOf(m_snapshot, shownOf(SIZE_MAX)))
+            writeTable(table, false);
+    }
+
     void writeRankings()
     {
         const Overview overview = overviewOf(m_snapshot);
@@ -173,7 +194,7 @@ private:
             const Module& module = m_snapshot.modules[place.module];
             const Function& kernel = module.kernels[*place.kernel];
             rows.push_back(rowOf({markdownCode(shortName(kernel.symbol)), markdownCode(moduleLabel(module))},
-                                 kernelFigures(kernel)));
+                                 kernelFigures(module, kernel)));
         }
         section("Kernels, nearest to a limit first", overview.kernels.size(), false,
                 markdownTable(rows, "ll" + std::string(kernelHeadings().size(), 'r')));

@@ -48,7 +48,7 @@ TextTable kernelTable(const Snapshot& snapshot, const std::vector<Place>& kernel
         for (std::size_t row = part * rowsAtATime; row < std::min(kernels.size(), (part + 1) * rowsAtATime); ++row) {
             const Module& module = snapshot.modules[kernels[row].module];
             const Function& kernel = module.kernels[*kernels[row].kernel];
-            std::vector<std::string> cells = kernelFigures(kernel);
+            std::vector<std::string> cells = kernelFigures(module, kernel);
             cells.push_back(names.of(kernel.symbol) + " in " + moduleLabel(module));
             parts[part].add(cells);
         }

@@ -9,7 +9,9 @@
 #include "core/model/symbols.h"
 #include "core/present/field_words.h"
 #include "core/present/headline.h"
+#include "core/present/launch_words.h"
 #include "core/present/overview.h"
+#include "core/present/run_words.h"
 #include "core/report/probe_report.h"
 #include "core/report/text_kernels.h"
 
@@ -65,8 +67,15 @@ public:
         forEachInParallel(std::size(walks), [&](std::size_t index) { walks[index](); });
 
         if (const std::optional<Gauge> concern = firstConcernIn(m_snapshot, ranking)) {
+            // A run is first about its memory, unless something does not fit.
+            const bool runFirst = concern->fit() != Fit::Over;
+            if (runFirst)
+                writeRunHeadline("", "\n");
             writeVerdict(*concern);
+            if (!runFirst)
+                writeRunHeadline("\n", "");
             writeFindings(findings);
+            writeRunAndLaunches();
             writeMaps(*concern);
         }
         writeModules(ranking);
@@ -112,6 +121,37 @@ private:
             line("  " + refusal.text);
         for (const std::string& note : module.notes)
             line("  " + note);
+    }
+
+    void writeRunHeadline(const char* before, const char* after)
+    {
+        if (!m_snapshot.run)
+            return;
+        m_out << before;
+        if (const std::vector<RunMoment> moments = momentsOf(*m_snapshot.run); !moments.empty())
+            line(moments.front().headline() + "\n" + moments.front().summary());
+        line(runEndText(*m_snapshot.run) + "." + after);
+    }
+
+    void writeTable(const WordTable& words, const std::string& remark = {})
+    {
+        line("\n" + words.title + remark);
+        TextTable table(lowerHeadings(words.headings));
+        for (const std::vector<std::string>& row : words.rows)
+            table.add(row);
+        table.write(m_out);
+        writeRest(words.total);
+    }
+
+    void writeRunAndLaunches()
+    {
+        const std::size_t most = shownOf(SIZE_MAX);
+        const std::vector<RunMoment> moments = m_snapshot.run ? momentsOf(*m_snapshot.run) : std::vector<RunMoment>();
+        for (std::size_t index = 0; index < shownOf(moments.size()); ++index)
+            writeTable(moments[index].table(most), ": " + bytesText(moments[index].moment->total));
+        writeRest(moments.size());
+        for (const WordTable& table : launchTablesOf(m_snapshot, most))
+            writeTable(table);
     }
 
     void writeFindings(const std::vector<Finding>& findings)

@@ -53,7 +53,8 @@ std::vector<std::string> lowerHeadings(std::vector<std::string> figures, std::st
 {
     for (std::string& heading : figures)
         heading.front() = char(std::tolower(heading.front()));
-    figures.push_back(std::move(text));
+    if (!text.empty())
+        figures.push_back(std::move(text));
     return figures;
 }
 

@@ -23,7 +23,7 @@ private:
     std::vector<std::string> m_cells;
 };
 
-/// The headings of the figures without their capitals, and then that of the text.
-std::vector<std::string> lowerHeadings(std::vector<std::string> figures, std::string text);
+/// The headings of the figures without their capitals, and then that of the text where it is not among them.
+std::vector<std::string> lowerHeadings(std::vector<std::string> figures, std::string text = {});
 
 } // namespace cuatlas

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/findings/findings.h"
+#include "core/model/launch_rules.h"
 #include "core/model/probe.h"
 
 #include <nlohmann/json.hpp>
@@ -25,7 +26,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Role, {{Role::Other, "other"},
                                     {Role::Zeroed, "zeroed"},
                                     {Role::Unsplit, "unsplit"},
                                     {Role::StaticShared, "static"},
-                                    {Role::Stack, "stack"}})
+                                    {Role::Stack, "stack"},
+                                    {Role::SharedAtLaunch, "launch"}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Certainty, {{Certainty::Exact, "exact"},
                                          {Certainty::AtLeast, "at_least"},
@@ -75,5 +77,40 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ReadIndex, {{ReadIndex::Unknown, "unknown"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Record::Kind, {{Record::Kind::Struct, "struct"},
                                             {Record::Kind::Union, "union"},
                                             {Record::Kind::Lambda, "lambda"}})
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Launch::From, {{Launch::From::Source, "source"},
+                                            {Launch::From::JitCache, "jit_cache"},
+                                            {Launch::From::Run, "run"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Launch::OptIn, {{Launch::OptIn::None, "none"},
+                                             {Launch::OptIn::MaybeElsewhere, "maybe_elsewhere"},
+                                             {Launch::OptIn::Known, "known"},
+                                             {Launch::OptIn::Unknown, "unknown"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(LaunchOutcome, {{LaunchOutcome::Works, "works"},
+                                             {LaunchOutcome::Doubtful, "may_fail"},
+                                             {LaunchOutcome::Fails, "fails"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(LaunchFault::Cause, {{LaunchFault::Cause::EmptySide, "empty_side"},
+                                                  {LaunchFault::Cause::Threads, "threads"},
+                                                  {LaunchFault::Cause::BlockDepth, "block_depth"},
+                                                  {LaunchFault::Cause::GridSide, "grid_side"},
+                                                  {LaunchFault::Cause::LaunchBound, "launch_bound"},
+                                                  {LaunchFault::Cause::RequiredBlock, "required_block"},
+                                                  {LaunchFault::Cause::Registers, "registers"},
+                                                  {LaunchFault::Cause::ClusterGrid, "cluster_grid"},
+                                                  {LaunchFault::Cause::SharedPastGpu, "shared_past_gpu"},
+                                                  {LaunchFault::Cause::OptInPastGpu, "opt_in_past_gpu"},
+                                                  {LaunchFault::Cause::SharedPastOptIn, "shared_past_opt_in"},
+                                                  {LaunchFault::Cause::SharedWithoutOptIn, "shared_without_opt_in"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(MemoryUse::Kind, {{MemoryUse::Kind::Unknown, "unknown"},
+                                               {MemoryUse::Kind::Allocation, "allocation"},
+                                               {MemoryUse::Kind::Pool, "pool"},
+                                               {MemoryUse::Kind::Mapped, "mapped"},
+                                               {MemoryUse::Kind::Managed, "managed"},
+                                               {MemoryUse::Kind::Array, "array"},
+                                               {MemoryUse::Kind::BlockSpare, "block_spare"},
+                                               {MemoryUse::Kind::PoolSpare, "pool_spare"},
+                                               {MemoryUse::Kind::Context, "context"},
+                                               {MemoryUse::Kind::Stack, "stack"},
+                                               {MemoryUse::Kind::Code, "code"},
+                                               {MemoryUse::Kind::Globals, "globals"}})
 
 } // namespace cuatlas

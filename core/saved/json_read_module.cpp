@@ -3,6 +3,7 @@
 #include "core/model/symbols.h"
 #include "core/saved/json_details.h"
 #include "core/saved/json_fields.h"
+#include "core/saved/json_launches.h"
 #include "core/saved/json_migration.h"
 #include "core/saved/json_names.h"
 
@@ -66,7 +67,8 @@ void requireSound(const Region& region, bool ofFunction)
         if (!holds)
             throw InputError(otherwise);
     };
-    require(spaceOf(region.role) == region.space, "its role is not one of its space");
+    require(spaceOf(region.role) == region.space && region.role != Role::SharedAtLaunch,
+            "its role is not one of its space");
     const bool isModules = region.role == Role::User || region.space == Space::Global;
     const bool isFunctions = region.role == Role::Parameters || region.role == Role::StaticShared;
     require(ofFunction ? !isModules : !isFunctions, ofFunction ? "it belongs to a module" : "it belongs to a kernel");
@@ -130,6 +132,7 @@ Function functionFrom(const Fields& fields, const std::string& symbol)
                           .recursesIn = fields.get<std::string>("recurses_in"),
                           .copiedParameters = fields.list<std::size_t>("copied_parameters")};
     readDetails(fields, source);
+    readLaunches(fields, function);
     if (source != FunctionSource())
         function.editSource() = std::move(source);
     return function;
@@ -177,6 +180,8 @@ Module moduleFrom(const Fields& fields)
                module.whatIf = fields.get<bool>("what_if");
                module.compiler = fields.get<std::string>("compiler");
                module.foundByScan = fields.get<bool>("found_by_scan");
+               module.wasRun = fields.get<bool>("was_run");
+               module.isTriton = fields.get<bool>("triton");
                module.toolkit = parseRelease(fields.get<std::string>("toolkit"));
                module.linkedFrom = fields.list<std::string>("linked_from");
                if (const nlohmann::json* link = fields.find("link")) {
@@ -196,6 +201,7 @@ Module moduleFrom(const Fields& fields)
                for (const nlohmann::json& refusal : fields.items("refusals"))
                    module.refusals.push_back(refusalFrom(Fields(refusal)));
            });
+    settleLaunches(module);
     return module;
 }
 

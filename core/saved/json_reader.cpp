@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/saved/json_fields.h"
+#include "core/saved/json_launches.h"
 #include "core/saved/json_migration.h"
 #include "core/saved/json_names.h"
 #include "core/saved/json_report.h"
@@ -165,6 +166,8 @@ Snapshot snapshotFrom(ReportParser& parser, const ReportSource& source)
         snapshot.coverage = {sources.need<std::size_t>("total"), sources.need<std::size_t>("mapped"),
                              sources.list<std::string>("not_built")};
     }
+    if (const Json* run = fields.find("run"))
+        snapshot.run = std::make_shared<const Run>(runFrom(Fields(*run)));
     recoverEqualTables(snapshot.modules, fields.items("findings"));
     if (const Json* probe = fields.find("probe"))
         snapshot.probe = probeFrom(Fields(*probe), snapshot.modules, fields.items("findings"), source.name);
@@ -202,7 +205,7 @@ bool looksLikeJsonReport(std::string_view start)
     // A tool such as jq may have put the members into another order.
     const std::string_view first = trimmed(start.substr(1));
     return std::ranges::any_of(std::array{"format", "toolkit", "compiled_with", "complete", "sources", "modules",
-                                          "findings", "probe", "unread", "notes", "$schema"},
+                                          "findings", "run", "probe", "unread", "notes", "$schema"},
                                [&](const char* key) { return first.starts_with(fmt::format("\"{}\"", key)); });
 }
 

@@ -4,6 +4,7 @@
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
 #include "core/saved/json_details.h"
+#include "core/saved/json_launches.h"
 #include "core/saved/json_names.h"
 #include "core/saved/json_probe.h"
 #include "core/saved/json_writer.h"
@@ -108,6 +109,8 @@ void writeModule(JsonWriter& json, const Module& module)
     json.ifSet("debug", module.debug);
     json.ifSet("has_types", module.hasTypes);
     json.ifSet("found_by_scan", module.foundByScan);
+    json.ifSet("was_run", module.wasRun);
+    json.ifSet("triton", module.isTriton);
     json.textOrNull("toolkit", module.toolkit == 0 ? "" : releaseText(module.toolkit));
     if (!module.compiler.empty())
         json.member("compiler", module.compiler);
@@ -129,7 +132,12 @@ void writeModule(JsonWriter& json, const Module& module)
         regions.push_back(&region);
     json.key("regions").array(
         regions, [&](const Region* region) { writeRegion(json, *region, nullptr, region != &unknownBank); });
-    writeObjects(json, "kernels", module.kernels, writeFunction);
+    json.key("kernels").array(module.kernels, [&](const Function& kernel) {
+        json.object([&] {
+            writeFunction(json, kernel);
+            writeLaunches(json, module, kernel);
+        });
+    });
     writeObjects(json, "functions", module.deviceFunctions, writeFunction);
     writeObjects(json, "refusals", module.refusals, writeRefusal);
     json.member("notes", module.notes);
@@ -201,6 +209,10 @@ void writeJsonReport(std::ostream& out, const Snapshot& snapshot)
                [&](const Module& module) { json.object([&] { writeModule(json, module); }); });
     writeLines(json, "findings", findingsOf(snapshot),
                [&](const Finding& finding) { json.object([&] { writeFinding(json, snapshot, finding); }); });
+    if (snapshot.run) {
+        json.raw(",\n\"run\": ");
+        writeRun(json, *snapshot.run);
+    }
     if (snapshot.probe) {
         json.raw(",\n\"probe\": ");
         json.value(probeJson(snapshot));

@@ -60,7 +60,9 @@ BuildPlan planBuild(Project project, const BuildSettings& settings)
     for (std::size_t index = 0; index < units.size(); ++index) {
         CudaCommand& command = units[index].command;
         applyFlags(command, settings.extraFlags);
-        if (!command.archKeyword.empty() || (command.targets.empty() && settings.architectures.empty()))
+        plan.hasDefaultArch.push_back(command.archKeyword.empty() && command.targets.empty() &&
+                                      settings.architectures.empty());
+        if (!command.archKeyword.empty() || plan.hasDefaultArch.back())
             std::ranges::copy(command.isClang ? resolveClangArchitectures(command)
                                               : resolveArchKeyword(plan.toolkits[index], command.archKeyword),
                               std::back_inserter(command.targets));

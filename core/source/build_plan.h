@@ -17,6 +17,8 @@ struct BuildPlan {
     std::vector<Toolkit> toolkits;
     std::vector<std::string> compilers;
     std::vector<std::vector<CodeTarget>> targets;
+    /// For each unit, whether nobody has named an architecture for it.
+    std::vector<bool> hasDefaultArch;
     std::set<Arch> architectures;
 };
 

@@ -10,6 +10,7 @@
 #include "core/source/details.h"
 #include "core/source/device_link.h"
 #include "core/source/hidden_uses.h"
+#include "core/source/unit_launches.h"
 #include "core/system/text_file.h"
 
 #include <fmt/core.h>
@@ -120,9 +121,11 @@ public:
                 wanted.any())
                 due.emplace_back(&task, wanted);
         }
-        if (due.empty() || m_job.stop.stop_requested())
+        const std::vector<const Task*> launching = tasksWithLaunches();
+        if ((due.empty() && launching.empty()) || m_job.stop.stop_requested())
             return false;
         meanwhile();
+        readAllLaunches(map, launching);
         m_job.inParallel(
             due.size(),
             [&](std::size_t index) { return "Looking inside " + m_project.units[due[index].first->unit].name; },
@@ -150,6 +153,7 @@ public:
                     task.result.code.has_value();
         }
         snapshot.dependencies = snapshot.dependencies + watchedOf(dependencies);
+        addLaunches(snapshot, m_launches, m_job.request.paths);
         snapshot.coverage = {isMapped.size(), std::size_t(std::ranges::count_if(
                                                   isMapped, [](const auto& source) { return source.second; }))};
         if (m_someUnlinked)
@@ -163,6 +167,42 @@ private:
     static bool isFor(const Task& task, std::optional<Arch> only)
     {
         return !only || !task.target || task.target->code == only;
+    }
+
+    /// One for each unit, since its host code is the same for all architectures.
+    std::vector<const Task*> tasksWithLaunches() const
+    {
+        std::vector<const Task*> found;
+        if (m_job.request.details < Details::OfFindings && !m_job.request.needsLaunches)
+            return found;
+        std::set<std::size_t> seen;
+        for (const Task& task : m_tasks)
+            if (const CompileUnit& unit = m_project.units[task.unit];
+                task.result.linkable() && !unit.path.ends_with(".ptx") && seen.insert(task.unit).second &&
+                mayLaunch(unit.command, task.result))
+                found.push_back(&task);
+        return found;
+    }
+
+    void readAllLaunches(const Snapshot& map, const std::vector<const Task*>& tasks)
+    {
+        if (tasks.empty())
+            return;
+        const KernelNames kernels(map);
+        m_launches.resize(tasks.size());
+        m_job.inParallel(
+            tasks.size(),
+            [&](std::size_t index) { return "Reading the launches of " + m_project.units[tasks[index]->unit].name; },
+            [&](std::size_t index) {
+                const Task& task = *tasks[index];
+                const CompileUnit& unit = m_project.units[task.unit];
+                UnitLaunches& found = m_launches[index] =
+                    readLaunches({m_plan.toolkits[task.unit], m_job.cache, m_job.stop}, unit.command, *task.target,
+                                 task.result, kernels);
+                found.name = unit.name;
+                found.isForAnyGpu = m_plan.hasDefaultArch[task.unit];
+                std::ranges::transform(unit.command.targets, std::back_inserter(found.archs), &CodeTarget::code);
+            });
     }
 
     std::string stepName(const Task& task) const
@@ -319,6 +359,7 @@ private:
     const BuildPlan& m_plan;
     const Project& m_project;
     std::vector<Task> m_tasks;
+    std::vector<UnitLaunches> m_launches;
     std::set<std::size_t> m_optimisedAtLink;
     bool m_someUnlinked = false;
 };

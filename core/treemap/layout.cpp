@@ -196,7 +196,7 @@ std::string tileTitle(const Tree& tree, const Tile& tile)
     const bool isKernel = tile.shape != Tile::Shape::Fold && node.isGroup() && node.allocation == nullptr &&
                           node.parent == Tree::root && node.owner != nullptr && tree[Tree::root].owner == nullptr;
     const bool dynamic = isKernel && node.region != nullptr && node.region->space == Space::Shared &&
-                         node.owner->usesDynamicShared == true;
+                         node.owner->usesDynamicShared == true && !node.owner->atLaunch;
     const Shape shape = node.shape();
     const bool showsElement = tile.shape != Tile::Shape::Fold && shape.record && shape.count > 0;
     return tileLabel(tree, tile) + (showsElement ? " × " + grouped(shape.count) : dynamic ? " + dynamic" : "");

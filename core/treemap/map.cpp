@@ -76,7 +76,7 @@ std::string titleOf(const MapSpec& spec)
     if (spec.space == Space::Global)
         return "Global memory";
     if (spec.space == Space::Shared)
-        return "Static shared memory";
+        return "Shared memory";
     return spec.role ? fmt::format("Constant banks: {}", roleLabel(*spec.role)) : "All constant banks";
 }
 
@@ -234,6 +234,7 @@ MapSpec mapOf(const Place& place, Role role)
     case Role::Unsplit:
         return {.place = place, .space = Space::Global, .role = std::nullopt};
     case Role::StaticShared:
+    case Role::SharedAtLaunch:
     case Role::Stack:
         return {.place = place, .space = Space::Shared, .role = Role::StaticShared};
     default:
@@ -247,7 +248,8 @@ std::vector<OwnedRegion> regionsIn(const Snapshot& snapshot, const MapSpec& spec
     const auto collect = [&](const std::vector<Region>& regions, const Function* owner) {
         for (const Region& region : regions)
             if (region.space == spec.space && spec.role.value_or(region.role) == region.role)
-                found.push_back({&region, owner});
+                found.push_back(
+                    {region.role == Role::StaticShared && owner->atLaunch ? &owner->atLaunch->shared : &region, owner});
     };
     const Module& module = snapshot.modules[spec.place.module];
     if (isOfOneKernel(spec)) {

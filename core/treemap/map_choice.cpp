@@ -32,7 +32,7 @@ constexpr std::array namedMaps{NamedMap{"constant", Space::Constant, Role::User,
 std::optional<Role> overflowingBankAt(const Snapshot& snapshot, const Place& place)
 {
     for (const Gauge& gauge : gaugesAt(snapshot, place))
-        if (gauge.fit() == Fit::Over && gauge.role != Role::StaticShared)
+        if (gauge.fit() == Fit::Over && mapOf(place, gauge.role).space == Space::Constant)
             return gauge.role;
     return std::nullopt;
 }
@@ -65,7 +65,9 @@ MapSpec firstMapAt(const Snapshot& snapshot, const Place& place, Space space)
 Gauge gaugeOfMap(const Snapshot& snapshot, const MapSpec& spec)
 {
     std::vector<Gauge> gauges = gaugesAt(snapshot, spec.place);
-    const auto shown = [&](const Gauge& gauge) { return gauge.role == spec.role; };
+    const auto shown = [&](const Gauge& gauge) {
+        return gauge.role == spec.role || (gauge.role == Role::SharedAtLaunch && spec.role == Role::StaticShared);
+    };
     // A module's map of its kernels' regions is about the fullest of them.
     if (!spec.place.kernel && spec.role && std::ranges::none_of(gauges, shown))
         for (std::size_t kernel = 0; kernel < snapshot.modules[spec.place.module].kernels.size(); ++kernel)
@@ -75,7 +77,11 @@ Gauge gaugeOfMap(const Snapshot& snapshot, const MapSpec& spec)
         std::erase_if(gauges, std::not_fn(shown));
     else if (!spec.place.kernel || gauges.empty() || spec.space == Space::Global || spec.role == Role::User)
         return constantGauge(snapshot, spec.place.module);
-    return *std::ranges::max_element(gauges, {}, &Gauge::fullness);
+    // A kernel's map is of its launch, where it has one.
+    return *std::ranges::max_element(gauges, {}, [&](const Gauge& gauge) {
+        return std::tuple(gauge.fit() == Fit::Over, spec.place.kernel && gauge.role == Role::SharedAtLaunch,
+                          gauge.fullness());
+    });
 }
 
 std::vector<BankChoice> banksAt(const Snapshot& snapshot, const Place& place, std::optional<Role> shown)

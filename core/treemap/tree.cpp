@@ -15,6 +15,8 @@ Category categoryOf(const Allocation& allocation, const Region& region)
         return Category::Reserved;
     case AllocationKind::Unknown:
         return Category::Unknown;
+    case AllocationKind::Dynamic:
+        return Category::DynamicShared;
     case AllocationKind::Variable:
     case AllocationKind::Compiler:
         break;
@@ -66,6 +68,12 @@ std::string_view categoryLabel(Category category)
         return "__managed__";
     case Category::SharedVariable:
         return "__shared__";
+    case Category::DynamicShared:
+        return "dynamic";
+    case Category::Allocated:
+        return "allocated";
+    case Category::ManagedMemory:
+        return "managed";
     case Category::Parameter:
         return "parameter";
     case Category::LibraryTable:

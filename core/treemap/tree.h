@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/module.h"
+#include "core/model/run.h"
 
 #include <set>
 
@@ -17,6 +18,9 @@ enum class Category : std::uint8_t {
     GlobalVariable,
     ManagedVariable,
     SharedVariable,
+    DynamicShared,
+    Allocated,
+    ManagedMemory,
     Parameter,
     LibraryTable,
     Strings,
@@ -61,6 +65,8 @@ struct Node {
     const Function* owner = nullptr;
     /// Only for a function's code, since that map spans modules.
     const Module* module = nullptr;
+    /// Only in the map of a run.
+    const MemoryUse* use = nullptr;
     NodeId parent = 0;
     /// Largest first, with free space last. Their sizes add up to `size`.
     std::vector<NodeId> children;

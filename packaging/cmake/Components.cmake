@@ -30,6 +30,29 @@ function(cuatlas_headers target source_dir)
     target_include_directories(${target} PUBLIC "${include_root}")
 endfunction()
 
+# Makes a library from the current folder, for loading into other people's programs. Those have no sanitizer's runtime
+# and may have another libstdc++. cuatlas carries its bytes, so it is never installed.
+function(cuatlas_guest_library target)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+    add_library(${target} MODULE ${sources})
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS "${exports}")
+    target_compile_options(${target} PRIVATE -O2 -fno-sanitize=all -U_FORTIFY_SOURCE)
+    target_link_options(${target} PRIVATE -fno-sanitize=all -s -static-libstdc++ -static-libgcc
+        LINKER:--gc-sections,--as-needed "LINKER:--version-script=${exports}")
+    target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+    cuatlas_headers(${target} "${CMAKE_CURRENT_SOURCE_DIR}")
+endfunction()
+
+# Lets `source` of the component `target` embed the guest library of that folder, as CUATLAS_GUEST_FILE.
+function(cuatlas_carry target source folder)
+    set(file "${CMAKE_CURRENT_BINARY_DIR}/${folder}/libcuatlas-${folder}.so")
+    add_dependencies(${target} cuatlas-${folder})
+    target_include_directories(${target} PUBLIC $<TARGET_PROPERTY:cuatlas-${folder},INTERFACE_INCLUDE_DIRECTORIES>)
+    set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS "CUATLAS_GUEST_FILE=\"${file}\""
+        OBJECT_DEPENDS "${file}")
+endfunction()
+
 # cuatlas_resources(NAME qrc...) makes a target that gives those resources to every program that comes to link it.
 function(cuatlas_resources name)
     qt_add_resources(sources ${ARGN})

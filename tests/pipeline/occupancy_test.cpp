@@ -22,7 +22,7 @@ int main() {
     cudaOccFuncAttributes kernel;
     cudaOccDeviceState state;
     gpu.maxThreadsPerBlock = kernel.maxThreadsPerBlock = 1024;
-    gpu.regsPerBlock = gpu.regsPerMultiprocessor = 65536;
+    gpu.regsPerMultiprocessor = 65536;
     gpu.warpSize = 32;
     gpu.numSms = 1;
     gpu.sharedMemPerBlock = 49152;
@@ -31,6 +31,7 @@ int main() {
          gpu.sharedMemPerBlockOptin >> kernel.numRegs >> kernel.maxDynamicSharedSizeBytes >> threads;) {
         gpu.computeMajor = arch / 10;
         gpu.computeMinor = arch % 10;
+        gpu.regsPerBlock = arch == 53 || arch == 62 ? 32768 : 65536;
         gpu.reservedSharedMemPerBlock = arch >= 80 ? 1024 : 0;
         cudaOccResult result;
         if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &gpu, &kernel, &state, threads, kernel.maxDynamicSharedSizeBytes))
@@ -53,9 +54,9 @@ TEST_CASE("occupancy agrees with cuda_occupancy.h", "[occupancy][toolkit][releas
     for (int arch = 50; arch <= 121; ++arch) {
         const SmLimits* sm = smLimitsOf(Arch{arch});
         for (int round = 0; sm != nullptr && round < 400; ++round) {
-            const Launch launch{int(1 + random() % (round % 2 == 0 ? 255 : 40)),
-                                random() % (sm->sharedOptIn + 2000) >> random() % 12,
-                                int(1 + (random() % 1024 >> random() % 4))};
+            const BlockNeeds launch{int(1 + random() % (round % 2 == 0 ? 255 : 40)),
+                                    random() % (sm->sharedOptIn + 2000) >> random() % 12,
+                                    int(1 + (random() % 1024 >> random() % 4))};
             input +=
                 questions.emplace_back(fmt::format("{} {} {} {} {} {} {}\n", arch, sm->threads, sm->shared,
                                                    sm->sharedOptIn, launch.registers, launch.shared, launch.threads));

@@ -2,6 +2,7 @@
 
 #include "core/treemap/map_choice.h"
 #include "ui/render/diff_tiles.h"
+#include "ui/render/memory_picture.h"
 #include "ui/render/picture.h"
 #include "ui/render/summary.h"
 
@@ -12,6 +13,9 @@ Painting paintingOf(const Snapshot& snapshot, const ExportOptions& options)
 {
     return [&](QPainter& painter, const QRectF& page, const Theme& theme) {
         const Gauge concern = *firstConcern(snapshot);
+        if (snapshot.run && !snapshot.run->memory.empty() && !options.map && !options.summary &&
+            concern.fit() != Fit::Over)
+            return paintMemoryPicture(painter, page, momentsOf(*snapshot.run).front(), theme);
         const MapSpec spec = options.map.value_or(mapOf(concern.place, concern.role));
         const Headline headline =
             headlineOf(snapshot, options.summary ? concern : gaugeOfMap(snapshot, spec), concern, options.marks);

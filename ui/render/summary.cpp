@@ -69,7 +69,7 @@ void paintRanking(QPainter& painter, QRectF area, const Snapshot& snapshot, cons
         paintText(painter, takeLeft(line, line.width() * 0.48, 10), qs(name + " (" + archLabel(module.arch) + ")"),
                   theme.text, Qt::AlignLeft, Qt::ElideMiddle);
         paintGauge(painter, takeLeft(line, line.width() * 0.22, 10).adjusted(0, 4, 0, -4), gauge, theme);
-        const std::string_view what = gauge.role == Role::StaticShared ? "shared" : mapName(mapOf({}, gauge.role));
+        const std::string_view what = mapName(mapOf({}, gauge.role));
         paintText(painter, takeLeft(line, line.width() * 0.38, 4), qs(what), theme.muted);
         const std::string figure =
             gauge.used ? grouped(*gauge.used - gauge.reserved) + " of " + grouped(gauge.limit - gauge.reserved)

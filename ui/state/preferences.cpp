@@ -37,6 +37,11 @@ std::vector<std::string> fromList(const QVariant& list)
     return items;
 }
 
+QString commandKey(const std::string& project, CommandUse use)
+{
+    return projectKey(project) + (use == CommandUse::Build ? "command" : "program");
+}
+
 } // namespace
 
 Preferences::Preferences() : m_file(QSettings::IniFormat, QSettings::UserScope, "cuatlas", "cuatlas")
@@ -112,14 +117,14 @@ void Preferences::setSettingsOf(const std::string& project, const BuildSettings&
     m_file.setValue(key + "ignoreProject", settings.ignoreProject);
 }
 
-QString Preferences::buildCommandOf(const std::string& project) const
+QString Preferences::commandOf(const std::string& project, CommandUse use) const
 {
-    return m_file.value(projectKey(project) + "command").toString();
+    return m_file.value(commandKey(project, use)).toString();
 }
 
-void Preferences::setBuildCommandOf(const std::string& project, const QString& command)
+void Preferences::setCommandOf(const std::string& project, CommandUse use, const QString& command)
 {
-    m_file.setValue(projectKey(project) + "command", command);
+    m_file.setValue(commandKey(project, use), command);
 }
 
 ThemeChoice Preferences::theme() const

@@ -7,6 +7,7 @@
 namespace cuatlas {
 
 enum class ThemeChoice : std::uint8_t { System, Light, Dark };
+enum class CommandUse : std::uint8_t { Build, Run };
 
 /// What is remembered between runs. All of it is in one file of the user's, and none of it in a project.
 class Preferences {
@@ -23,9 +24,9 @@ public:
     BuildSettings settingsOf(const std::string& project) const;
     void setSettingsOf(const std::string& project, const BuildSettings& settings);
 
-    /// What the user last built it with in the window.
-    QString buildCommandOf(const std::string& project) const;
-    void setBuildCommandOf(const std::string& project, const QString& command);
+    /// What the user last typed for it in the window, to build it or to run it.
+    QString commandOf(const std::string& project, CommandUse use) const;
+    void setCommandOf(const std::string& project, CommandUse use, const QString& command);
 
     ThemeChoice theme() const;
     void setTheme(ThemeChoice theme);

@@ -77,6 +77,7 @@ signals:
     void readerChanged();
     void revealed();
     void threadCostsWanted();
+    void runWanted();
 
 private:
     void follow(bool fresh);

@@ -20,6 +20,7 @@
 #include "ui/widgets/pages/occupancy_page.h"
 #include "ui/widgets/pages/pages.h"
 #include "ui/widgets/pages/welcome_page.h"
+#include "ui/widgets/run/run_page.h"
 
 #include <QActionGroup>
 #include <QDropEvent>
@@ -112,6 +113,9 @@ void MainWindow::makeWidgets()
     m_diff = new DiffPage(m_view);
     m_pages->addPage(tr("Diff"), m_diff);
     connect(m_diff, &DiffPage::wanted, this, [this] { m_pages->showPage(m_diff); });
+    auto* run = new RunPage(m_view, m_opener.runAction());
+    m_pages->addPage(tr("Run"), run);
+    connect(&m_view, &View::runWanted, this, [this, run] { m_pages->showPage(run); });
     QWidget* workspace = splitter("columns", Qt::Horizontal, {m_sidebar, m_pages, m_details}, {260, 740, 280});
     m_bottom = new BottomPane(m_document, m_view);
 
@@ -156,6 +160,8 @@ void MainWindow::makeWidgets()
         middle->setCurrentWidget(mapped ? workspace : welcome);
         if (fresh && mapped)
             m_pages->showFirstPage();
+        if (fresh && mapped && m_view.survey()->snapshot->run && m_view.survey()->firstConcern->fit() != Fit::Over)
+            m_pages->showPage(run);
         if (fresh && mapped && (m_document.baseline().snapshot() || m_document.baseline().isOpening()))
             m_pages->showPage(m_diff);
     });
@@ -165,7 +171,8 @@ void MainWindow::makeFileMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
     menu->addActions({m_opener.folderAction(), m_opener.filesAction(), m_opener.addAction(), m_opener.pasteAction(),
-                      m_opener.buildAction(), m_opener.exampleAction()});
+                      m_opener.buildAction(), m_opener.runAction(), m_opener.exampleAction()});
+    menu->addActions(m_opener.cacheActions());
     QMenu* recent = menu->addMenu(tr("Re&cent"));
     connect(menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();

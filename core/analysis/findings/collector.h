@@ -31,7 +31,8 @@ std::string someNames(const std::vector<std::string>& symbols);
 /// Each looks at a module, a kernel, or the whole snapshot.
 using Finder = void(const Snapshot& snapshot, const Place& place, Candidates& found);
 Finder findOverflows, findOverflowsToCome, findBankWaste, findTableCopies, findUndeclaredBytes, findKernelCosts,
-    findKernelCopies, findScatteredReads, findFieldPadding, findCopiesAcrossModules, findWritesPastEnd;
+    findKernelCopies, findScatteredReads, findFieldPadding, findCopiesAcrossModules, findWritesPastEnd,
+    findLaunchLimits, findFailedAllocations;
 
 enum class Scope : std::uint8_t { Module, Kernel, Snapshot };
 
@@ -49,6 +50,7 @@ inline constexpr ListedFinder finders[]{
     {findWritesPastEnd, Scope::Module},   {findOverflows, Scope::Kernel, true},
     {findKernelCosts, Scope::Kernel},     {findOverflowsToCome, Scope::Snapshot},
     {findKernelCopies, Scope::Snapshot},  {findCopiesAcrossModules, Scope::Snapshot},
+    {findLaunchLimits, Scope::Kernel},    {findFailedAllocations, Scope::Snapshot},
 };
 
 // These give an overflow its cause and its best cure. `region` is null where its size is not known.

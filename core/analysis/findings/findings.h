@@ -37,6 +37,9 @@ struct Finding {
     std::size_t count = 1;
 };
 
+/// That finding is about a run, so its place means nothing.
+constexpr std::string_view failedAllocationId = "allocation-failed";
+
 /// The cure, what it is predicted to free, and the other cures.
 std::string cureText(const Finding& finding);
 

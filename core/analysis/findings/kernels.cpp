@@ -1,9 +1,9 @@
 #include "core/analysis/findings/collector.h"
-#include "core/analysis/occupancy.h"
 #include "core/analysis/probe_effects.h"
 #include "core/analysis/verdict.h"
 #include "core/base/text.h"
 #include "core/model/labels.h"
+#include "core/model/sm_limits.h"
 #include "core/model/symbols.h"
 
 #include <fmt/core.h>
@@ -17,16 +17,6 @@ namespace {
 
 /// What a new context has already reserved for each thread.
 constexpr Bytes defaultStack = 1024;
-
-/// The cost of a note on dynamic shared memory is the kernel's static size.
-std::string optInElsewhere(const Candidate& note, const std::vector<std::optional<Arch>>& others)
-{
-    std::vector<std::string> figures;
-    figures.reserve(others.size());
-    for (const std::optional<Arch>& arch : others)
-        figures.push_back(fmt::format("{} on {}", grouped(smLimitsOf(arch)->sharedOptIn - note.cost), archLabel(arch)));
-    return figures.empty() ? "" : fmt::format(" With opt-in it is {}.", listed(figures));
-}
 
 /// Null where the module has no record of it.
 const Function* recursiveFunction(const Module& module, const Function& kernel)
@@ -151,40 +141,6 @@ public:
                 });
     }
 
-    void findBlockCap()
-    {
-        const int registers = m_kernel.registers.value_or(0);
-        const int cap = blockCapOf(registers);
-        if (m_sm == nullptr || cap >= m_kernel.launchBound.value_or(largestBlock))
-            return;
-        const Severity severity = cap < largestBlock / 2 ? Severity::Warning : Severity::Note;
-        add("registers-cap-block", severity, Role::Parameters, Bytes(registers) * 4, [=](const std::string& who) {
-            return Words{
-                fmt::format("{} uses {} registers, so a block can have at most {} threads. A larger launch "
-                            "fails with \"too many resources requested for launch\".",
-                            who, registers, cap),
-                fmt::format("Launch at most {} threads a block, or give the kernel __launch_bounds__ with your "
-                            "block size, which trades registers for spills.",
-                            cap)};
-        });
-    }
-
-    void findDynamicRoom()
-    {
-        const Bytes fixed = staticSharedOf(m_kernel).value_or(0);
-        if (m_kernel.usesDynamicShared != true || m_sm == nullptr || m_module.relocatable || fixed == 0 ||
-            fixed > sharedWithoutOptIn)
-            return;
-        const Bytes optIn = m_sm->sharedOptIn - fixed;
-        add("dynamic-shared-room", Severity::Note, Role::StaticShared, fixed, [=](const std::string& who) {
-            return Words{fmt::format("{} can ask for at most {} of dynamic shared memory, or {} with opt-in, since its "
-                                     "{} of static shared memory count against the same limit.",
-                                     who, bytesText(sharedWithoutOptIn - fixed), grouped(optIn), bytesText(fixed)),
-                         "Subtract cudaFuncAttributes::sharedSizeBytes from the device's limit before you ask for it."};
-        });
-        m_found.back().describeOn = optInElsewhere;
-    }
-
     void findParameterCopy()
     {
         const Region* bank = findRegion(m_kernel.regions, Role::Parameters);
@@ -244,22 +200,25 @@ private:
     void add(std::string_view id, Severity severity, Role role, Bytes cost,
              std::function<Words(const std::string&)> words)
     {
-        m_found.push_back({id,
-                           severity,
-                           m_place,
-                           role,
-                           cost,
-                           {},
-                           [&snapshot = m_snapshot, words = std::move(words)](Finding& finding) {
-                               Words said = words(placeLabel(snapshot, finding.place));
-                               finding.message = std::move(said.message);
-                               finding.cure = std::move(said.cure);
-                               finding.remedy = said.remedy;
-                               if (said.at != nullptr) {
-                                   finding.file = said.at->source().file;
-                                   finding.line = said.at->source().line;
-                               }
-                           }});
+        m_found.push_back(
+            {id,
+             severity,
+             m_place,
+             role,
+             cost,
+             {},
+             [&snapshot = m_snapshot, words = std::move(words)](Finding& finding) {
+                 Words said = words(placeLabel(snapshot, finding.place));
+                 finding.message = std::move(said.message);
+                 finding.cure = std::move(said.cure);
+                 finding.remedy = said.remedy;
+                 if (finding.role == Role::Stack && snapshot.modules[finding.place.module].isTriton)
+                     finding.cure = "In Triton that is spilled registers. Use smaller block sizes, or raise num_warps.";
+                 if (said.at != nullptr) {
+                     finding.file = said.at->source().file;
+                     finding.line = said.at->source().line;
+                 }
+             }});
     }
 
     const Snapshot& m_snapshot;
@@ -275,9 +234,10 @@ std::map<std::pair<std::optional<Arch>, std::string_view>, std::vector<Place>> r
 {
     std::map<std::optional<Arch>, std::vector<std::size_t>> modulesOf;
     for (std::size_t index = 0; index < snapshot.modules.size(); ++index) {
-        // A device link keeps one copy, and two links are two programs.
+        // A device link keeps one copy, and two links are two programs. JIT variants share a name on purpose.
         const Module& module = snapshot.modules[index];
-        if (!module.relocatable && module.linkedFrom.empty() && module.basis != Basis::Log)
+        if (!module.relocatable && module.linkedFrom.empty() && module.basis != Basis::Log && !module.wasRun &&
+            !module.isTriton)
             modulesOf[module.arch].push_back(index);
     }
     std::map<std::pair<std::optional<Arch>, std::string_view>, std::vector<Place>> repeated;
@@ -306,8 +266,6 @@ void findKernelCosts(const Snapshot& snapshot, const Place& kernel, Candidates& 
     KernelCosts costs(snapshot, kernel, found);
     costs.findStack();
     costs.findSpills();
-    costs.findBlockCap();
-    costs.findDynamicRoom();
     costs.findParameterCopy();
     costs.findFullRegions();
 }

@@ -162,7 +162,7 @@ void explain(const Snapshot& snapshot, const Gauge& gauge, Finding& finding)
 void findOverflows(const Snapshot& snapshot, const Place& place, Candidates& found)
 {
     for (const Gauge& gauge : gaugesAt(snapshot, place))
-        if (gauge.fit() == Fit::Over)
+        if (gauge.fit() == Fit::Over && gauge.role != Role::SharedAtLaunch)
             found.push_back({idOf(gauge.role),
                              Severity::Error,
                              place,

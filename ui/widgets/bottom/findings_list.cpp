@@ -125,6 +125,8 @@ void FindingsList::reveal(const QListWidgetItem* item)
     if (!item->flags().testFlag(Qt::ItemIsEnabled))
         return;
     const Finding& finding = m_listed->findings[std::size_t(row(item))];
+    if (finding.id == failedAllocationId)
+        return m_view.runWanted();
     if (finding.place.kernel && (finding.role == Role::Stack || finding.id == "registers-cap-block"))
         return m_view.revealThreadCosts(finding.place);
     m_view.reveal(finding.place, finding.role, finding.symbols.empty() ? std::string() : finding.symbols.front());

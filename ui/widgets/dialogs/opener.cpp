@@ -1,10 +1,12 @@
 #include "ui/widgets/dialogs/opener.h"
 
 #include "core/input/example.h"
+#include "core/pipeline/users_caches.h"
 #include "core/probe/probe_store.h"
 #include "ui/state/budgets.h"
 #include "ui/widgets/common/look.h"
 #include "ui/widgets/dialogs/build_dialog.h"
+#include "ui/widgets/dialogs/run_dialog.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -60,6 +62,11 @@ Opener::Opener(Document& document, Preferences& preferences, QWidget* window)
     m_add = action(tr("&Add Files…"), {}, [this] { choose(false, currentPaths()); });
     m_build = action(tr("Build with &My Command…"), tr("Ctrl+Shift+B"),
                      [this] { (new BuildDialog(m_document, *this, m_preferences, m_window))->open(); });
+    m_run = action(tr("Ru&n My Program…"), tr("Ctrl+Shift+R"),
+                   [this] { (new RunDialog(m_document, *this, m_preferences, m_window))->open(); });
+    for (const JitCache& cache : usersJitCaches())
+        m_caches << action(tr("Open the Cache of %1").arg(qs(cache.owner)), {},
+                           [this, folder = qs(cache.folder)] { openPaths({folder}); });
     m_example = action(tr("Open the &Example"), {}, [this] { openExample(); });
     m_paste = action(tr("&Paste Build Log"), QKeySequence::Paste, [this] {
         const QMimeData* data = QGuiApplication::clipboard()->mimeData();

@@ -30,7 +30,10 @@ public:
     QAction* addAction() const { return m_add; }
     QAction* pasteAction() const { return m_paste; }
     QAction* buildAction() const { return m_build; }
+    QAction* runAction() const { return m_run; }
     QAction* exampleAction() const { return m_example; }
+    /// One for each JIT cache that the user has.
+    const QList<QAction*>& cacheActions() const { return m_caches; }
 
     QList<QStringList> recent() const { return m_preferences.recent(); }
     /// For a menu or a button.
@@ -55,7 +58,9 @@ private:
     QAction* m_add;
     QAction* m_paste;
     QAction* m_build;
+    QAction* m_run;
     QAction* m_example;
+    QList<QAction*> m_caches;
     QMessageBox* m_buildQuestion = nullptr;
     LatestJob m_exampleJob;
 };

@@ -38,7 +38,7 @@ QModelIndex PlaceModel::indexOf(const Place& place) const
 Gauge PlaceModel::gaugeAt(const QModelIndex& index) const
 {
     const std::vector<Gauge> gauges = gaugesAt(*m_survey->snapshot, placeAt(index));
-    return gauges.empty() ? Gauge() : *std::ranges::max_element(gauges, {}, &Gauge::fullness);
+    return gauges.empty() ? Gauge() : *std::ranges::max_element(gauges, {}, &Gauge::concern);
 }
 
 bool PlaceModel::isOver(const QModelIndex& index) const

@@ -245,7 +245,7 @@ QString DetailsPane::kernelHtml(const Map& map)
         return {};
     const Function& kernel = map.survey->moduleAt(place).kernels[*place.kernel];
     return heading(tr("Kernel")) + title(shortName(kernel.symbol), demangled(kernel.symbol)) +
-           spaced(factsHtml(withProbeFacts(factsOf(kernel), map.snapshot(), place))) + gaugesHtml(map, place) +
+           spaced(factsHtml(withPlaceFacts(factsOf(kernel), map.snapshot(), place))) + gaugesHtml(map, place) +
            sourceHtml(kernel.source().file, kernel.source().line);
 }
 
@@ -253,7 +253,7 @@ QString DetailsPane::moduleHtml(const Map& map)
 {
     const Module& module = map.survey->moduleAt(map.spec.place);
     return heading(tr("Module")) + title(module.name, shortPath(qs(module.input)).toStdString()) +
-           spaced(factsHtml(withProbeFacts(factsOf(module), map.snapshot(), {map.spec.place.module}))) +
+           spaced(factsHtml(withPlaceFacts(factsOf(module), map.snapshot(), {map.spec.place.module}))) +
            gaugesHtml(map, {map.spec.place.module}) + contributionsHtml(map);
 }
 

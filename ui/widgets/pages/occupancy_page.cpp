@@ -119,7 +119,7 @@ OccupancyPage::OccupancyPage(const View& view)
     layout->addLayout(charts, 1);
 
     connect(&view, &View::specChanged, this, &OccupancyPage::listKernels);
-    connect(m_kernel, &QComboBox::activated, this, &OccupancyPage::refresh);
+    connect(m_kernel, &QComboBox::activated, this, &OccupancyPage::startFromLaunch);
     for (QSpinBox* box : {m_threads, m_dynamic})
         connect(box, &QSpinBox::valueChanged, this, &OccupancyPage::refresh);
 }
@@ -139,6 +139,22 @@ void OccupancyPage::listKernels()
     for (const Function& kernel : m_view.survey()->moduleAt(place).kernels)
         m_kernel->addItem(qs(shortName(kernel.symbol)));
     m_kernel->setCurrentIndex(place.kernel ? int(*place.kernel) : std::max(m_kernel->findText(before), 0));
+    startFromLaunch();
+}
+
+void OccupancyPage::startFromLaunch()
+{
+    const Module& module = m_view.survey()->moduleAt(m_view.spec().place);
+    const auto index = std::size_t(m_kernel->currentIndex());
+    const Function* kernel = index < module.kernels.size() ? &module.kernels[index] : nullptr;
+    if (kernel != nullptr && (!kernel->launches.empty() || kernel->requiredBlock))
+        if (const std::optional<Residency> real = residencyOf(module, *kernel)) {
+            const QSignalBlocker threads(m_threads);
+            const QSignalBlocker dynamic(m_dynamic);
+            m_threads->setMaximum(largestBlock);
+            m_threads->setValue(real->needs.threads);
+            m_dynamic->setValue(int(real->needs.shared - *staticSharedOf(*kernel)));
+        }
     refresh();
 }
 
@@ -149,7 +165,8 @@ void OccupancyPage::refresh()
     const Module& module = m_view.survey()->moduleAt(m_view.spec().place);
     const auto index = std::size_t(m_kernel->currentIndex());
     const Function* kernel = index < module.kernels.size() ? &module.kernels[index] : nullptr;
-    const SmLimits* sm = smLimitsOf(module.arch);
+    const SmLimits* sm =
+        smOf(module, kernel != nullptr && !kernel->launches.empty() ? kernel->launches.front() : Launch());
     m_stack->setText(kernel != nullptr ? qs(stackText(*kernel, sm)) : QString());
     m_stack->setVisible(!m_stack->text().isEmpty());
     if (kernel == nullptr || sm == nullptr || !kernel->registers || !staticSharedOf(*kernel)) {
@@ -166,7 +183,7 @@ void OccupancyPage::refresh()
     const QSignalBlocker blocker(m_threads);
     m_threads->setMaximum(std::clamp(kernel->launchBound.value_or(largestBlock), 1, largestBlock));
     const Bytes fixed = *staticSharedOf(*kernel);
-    const Launch launch{*kernel->registers, fixed + Bytes(m_dynamic->value()), m_threads->value()};
+    const BlockNeeds launch{*kernel->registers, fixed + Bytes(m_dynamic->value()), m_threads->value()};
     const int bound = kernel->launchBound.value_or(largestBlock);
     const auto percent = [&](Bytes shared, int threads) {
         return threads > bound ? 0 : 100 * residentShare(*sm, {launch.registers, shared, threads});
@@ -181,7 +198,7 @@ void OccupancyPage::refresh()
         m_answer->setText(qs((occupancy.blocks() == 0 ? "The launch fails: no block fits"
                                                       : counted(Bytes(occupancy.blocks()), "block") + " per SM, " +
                                                             percentText(residentShare(*sm, launch)) + " occupancy") +
-                             ", limited by " + occupancy.limitedBy()));
+                             ", limited by " + listed(occupancy.limitedBy())));
         for (const std::string& step : nextStepsOf(*sm, launch))
             steps += " " + step;
     }

@@ -24,6 +24,8 @@ protected:
 
 private:
     void listKernels();
+    /// From the real one, where it is known.
+    void startFromLaunch();
     void refresh();
 
     const View& m_view;

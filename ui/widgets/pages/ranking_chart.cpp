@@ -93,7 +93,7 @@ void RankingChart::populate()
     rows->hide();
     auto* share = new QValueAxis;
     addAxis(share, Qt::AlignBottom);
-    const double most = m_rows.empty() ? 0 : 100 * m_rows.front().fullness();
+    const double most = m_rows.empty() ? 0 : 100 * std::ranges::max(m_rows, {}, &Gauge::fullness).fullness();
     share->setRange(0, std::max(100.0, most));
     share->setTickType(QValueAxis::TicksDynamic);
     share->setTickInterval(25 * std::ceil(share->max() / 150));

@@ -55,6 +55,10 @@ WelcomePage::WelcomePage(const Document& document, Opener& opener, const QList<Q
     QWidget* ways = centred({folder, buttonFor(opener.filesAction(), tr("Open Files…")),
                              buttonFor(opener.buildAction(), tr("Build with My Command…")),
                              buttonFor(opener.exampleAction(), tr("Open the Example"))});
+    QList<QPushButton*> runButtons{buttonFor(opener.runAction(), tr("Run My Program…"))};
+    for (QAction* action : opener.cacheActions())
+        runButtons << buttonFor(action, action->text());
+    QWidget* runs = centred(runButtons);
     QList<QPushButton*> retryButtons;
     for (QAction* action : retry)
         retryButtons << buttonFor(action, action->iconText());
@@ -66,14 +70,14 @@ WelcomePage::WelcomePage(const Document& document, Opener& opener, const QList<Q
     QBoxLayout* inside = column(target, {24, 12, 24, 12}, 10);
     inside->addStretch();
     inside->addWidget(new Logo, 0, Qt::AlignHCenter);
-    for (QWidget* part : std::initializer_list<QWidget*>{title, hint, retries, ways, m_recent})
+    for (QWidget* part : std::initializer_list<QWidget*>{title, hint, retries, ways, runs, m_recent})
         inside->addWidget(part);
     inside->addStretch();
     column(this, {28, 24, 28, 24})->addWidget(target);
     column(m_recent, {0, 18, 0, 0}, 2);
     setFocusProxy(folder);
 
-    const auto refresh = [this, &document, title, hint, ways, retries] {
+    const auto refresh = [this, &document, title, hint, ways, runs, retries] {
         const bool busy = document.isBusy();
         const bool failed = document.isOpen() && !busy && !document.survey();
         title->setText(busy     ? tr("Mapping…")
@@ -85,6 +89,7 @@ WelcomePage::WelcomePage(const Document& document, Opener& opener, const QList<Q
                           : tr("A project's folder, a .cu or .ptx file, or any object, library, program or wheel.\n"
                                "A build that fails is welcome, and so is its log: paste it with Ctrl+V."));
         ways->setVisible(!busy);
+        runs->setVisible(!busy);
         retries->setVisible(failed);
         m_recent->setVisible(!busy && !failed);
     };

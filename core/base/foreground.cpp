@@ -1,4 +1,4 @@
-#include "app/cli/child_process.h"
+#include "core/base/foreground.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>

@@ -1,0 +1,2 @@
+# The library that the CUDA driver loads into a program under `cuatlas run`.
+cuatlas_guest_library(cuatlas-recorder)

@@ -1,0 +1,95 @@
+#include "ui/widgets/run/memory_views.h"
+
+#include "core/analysis/memory_uses.h"
+#include "core/treemap/memory_map.h"
+#include "ui/render/tiles.h"
+#include "ui/widgets/common/look.h"
+
+#include <QLineSeries>
+#include <QScatterSeries>
+#include <QValueAxis>
+
+namespace cuatlas {
+namespace {
+
+QPointF pointOf(std::uint64_t milliseconds, Bytes total)
+{
+    return {double(milliseconds) / 1000, double(total) / (1 << 20)};
+}
+
+} // namespace
+
+MemoryTreemap::MemoryTreemap()
+{
+    setAccessibleName(tr("Device memory treemap"));
+}
+
+void MemoryTreemap::setMoment(const std::shared_ptr<const Run>& run, const RunMoment& moment)
+{
+    const auto both =
+        std::make_shared<std::pair<std::shared_ptr<const Run>, Tree>>(run, treeOf(*moment.moment, moment.title()));
+    setTree({both, &both->second});
+}
+
+QString MemoryTreemap::tipOf(const Tile& tile) const
+{
+    const Node& node = (*tree())[tile.node];
+    return tipHtml(tileLabel(*tree(), tile), tile.shape != Tile::Shape::Fold && node.use != nullptr
+                                                 ? factsOf(*node.use)
+                                                 : std::vector<Fact>{{"Size", memoryText(tile.size)}});
+}
+
+void MemoryTreemap::paintEvent(QPaintEvent*)
+{
+    if (tree() == nullptr)
+        return;
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintTiles(painter, *tree(), tiles(), Theme::current());
+    paintLegend(painter, legendRect(), *tree(), Theme::current());
+}
+
+MemoryChart::MemoryChart()
+{
+    setAccessibleName(tr("Device memory over time"));
+    setMinimumHeight(90);
+}
+
+void MemoryChart::setMoment(const RunMoment& moment)
+{
+    m_steps = {QPointF()};
+    for (const MemorySample& sample : moment.memory->timeline) {
+        const QPointF point = pointOf(sample.milliseconds, sample.total);
+        m_steps << QPointF(point.x(), m_steps.back().y()) << point;
+    }
+    m_moment = pointOf(moment.moment->milliseconds, moment.moment->total);
+    invalidate();
+}
+
+void MemoryChart::populate()
+{
+    if (m_steps.isEmpty())
+        return;
+    auto* line = new QLineSeries;
+    line->append(m_steps);
+    auto* dot = new QScatterSeries;
+    dot->append(m_moment);
+    chart()->addSeries(line);
+    chart()->addSeries(dot);
+    line->setPen(QPen(Theme::current().accent, 2));
+    dot->setColor(Theme::current().text);
+    dot->setBorderColor(Theme::current().surface);
+    dot->setMarkerSize(11);
+    const auto addScale = [&](Qt::Alignment side, double to, int ticks, const char* format) {
+        auto* axis = new QValueAxis;
+        addAxis(axis, side);
+        axis->setRange(0, to);
+        axis->setTickCount(ticks);
+        axis->applyNiceNumbers();
+        axis->setLabelFormat(format);
+    };
+    addScale(Qt::AlignBottom, std::max(m_steps.back().x(), 0.001), 6, "%g s");
+    addScale(Qt::AlignLeft, std::max(std::ranges::max(m_steps, {}, &QPointF::y).y(), 1.0), 3, "%.0f MiB");
+}
+
+} // namespace cuatlas
