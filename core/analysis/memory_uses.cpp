@@ -50,6 +50,8 @@ std::string_view useKindLabel(MemoryUse::Kind kind)
         return "code";
     case Kind::Globals:
         return "module globals";
+    case Kind::Loading:
+        return "taken with modules";
     case Kind::Unknown:
         break;
     }

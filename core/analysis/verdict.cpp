@@ -74,7 +74,8 @@ std::string largestOf(const Region& region, const Function* owner)
 std::string placeLabel(const Snapshot& snapshot, const Place& place)
 {
     const Module& module = snapshot.modules[place.module];
-    if (!place.kernel)
+    // A variant of a Triton kernel is a module, and has the kernel's name.
+    if (!place.kernel || module.isTriton)
         return moduleLabel(module);
     return fmt::format("{} in {}", shortName(module.kernels[*place.kernel].symbol), moduleLabel(module));
 }

@@ -60,7 +60,7 @@ Html launchesHtml(const Snapshot& snapshot, std::size_t mostRows)
     Html body;
     for (const WordTable& table : launchTablesOf(snapshot, mostRows))
         body += html("<h3>{}</h3>{}", table.title, wordTableHtml(table));
-    return sectionHtml("launches", "Launches", body);
+    return sectionHtml("launches", "Kernels at launch", body);
 }
 
 } // namespace cuatlas

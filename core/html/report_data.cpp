@@ -71,10 +71,10 @@ private:
             {"scope", m_pool.texts(scope)},
             {"responsible", m_pool.text(verdict.responsible)},
             {"limitSource", m_pool.text(verdict.limitSource)},
-            {"used", m_pool.text(usedText(gauge))},
+            {"used", m_pool.text(usedText(headline.gauge))},
             {"marks", m_pool.texts(headline.marks)},
             {"confirmed", ValuePool::flag(verdict.confirmed)},
-            {"gauge", gaugeData(gauge)},
+            {"gauge", gaugeData(headline.gauge)},
         });
     }
 

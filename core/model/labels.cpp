@@ -41,9 +41,10 @@ std::string nameAfterKernels(const Module& module)
     if (module.kernels.empty())
         return "variables";
     const auto largest = std::ranges::max_element(module.kernels, {}, &Function::codeBytes);
-    const std::string name = shortName(largest->symbol);
-    return name.substr(0, name.find('<')) +
-           (module.kernels.size() > 1 ? " and " + grouped(module.kernels.size() - 1) + " more" : "");
+    constexpr std::size_t longest = 40;
+    const std::string name = nameParts(largest->symbol).back();
+    return name.substr(0, std::min(name.find('<'), longest)) +
+           (module.kernels.size() > 1 ? " +" + grouped(module.kernels.size() - 1) : "");
 }
 
 std::string_view roleLabel(Role role)

@@ -10,7 +10,7 @@ namespace cuatlas {
 std::string archLabel(std::optional<Arch> arch);
 /// "heat (sm_80)".
 std::string moduleLabel(const Module& module);
-/// "gemm and 12 more", for one that comes from no file.
+/// "gemm +12", after its largest kernel and the number of others, for one that comes from no file.
 std::string nameAfterKernels(const Module& module);
 
 /// "__constant__ variables", "static shared memory".

@@ -23,6 +23,8 @@ struct MemoryUse {
         Stack,
         Code,
         Globals,
+        /// What else the driver took while it loaded modules.
+        Loading,
         Unknown,
     };
 
@@ -83,6 +85,8 @@ struct Run {
     std::optional<int> signal;
     /// The highest peak first.
     std::vector<ProcessMemory> memory;
+
+    bool succeeded() const { return exitCode == 0; }
 };
 
 } // namespace cuatlas

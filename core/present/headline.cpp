@@ -1,17 +1,41 @@
 #include "core/present/headline.h"
 
 #include "core/analysis/caveats.h"
+#include "core/analysis/memory_uses.h"
 #include "core/present/facts.h"
+#include "core/present/run_words.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace cuatlas {
+namespace {
+
+Headline outOfMemory(const RunMoment& failure, const Place& place, const std::vector<std::string>& marks)
+{
+    return {
+        .gauge = {.place = place,
+                  .role = Role::Unsplit,
+                  .used = failure.moment->total,
+                  .limit = failure.memory->capacity,
+                  .refused = true},
+        .verdict = {.fit = Fit::Over,
+                    .headline = "Out of device memory: " + memoryText(failure.memory->failed->size) + " more asked for",
+                    .scope = processLabel(*failure.memory),
+                    .responsible = "Largest: " + largestUsesText(*failure.moment),
+                    .limitSource = "limit: the GPU's memory"},
+        .marks = marks};
+}
+
+} // namespace
 
 Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge, const Gauge& concern,
                     const std::vector<std::string>& marks)
 {
+    const std::vector<RunMoment> moments = snapshot.run ? momentsOf(*snapshot.run) : std::vector<RunMoment>();
+    const bool allocationFailed = !moments.empty() && moments.front().isFailure;
+    const bool isFirst = gauge.place == concern.place && gauge.role == concern.role;
+    if (allocationFailed && !snapshot.run->succeeded() && isFirst && gauge.fit() != Fit::Over)
+        return outOfMemory(moments.front(), gauge.place, marks);
     Headline headline{.gauge = gauge, .verdict = verdictOf(snapshot, gauge)};
     const Module& module = snapshot.modules[gauge.place.module];
     if (module.whatIf)
@@ -26,8 +50,7 @@ Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge, const Gauge& c
         headline.verdict.limitSource = headline.verdict.coverage + "; " + headline.verdict.limitSource;
     if (gauge.fit() != Fit::Over && concern.fit() == Fit::Over)
         headline.marks.emplace_back("over a limit elsewhere");
-    if (snapshot.run &&
-        std::ranges::any_of(snapshot.run->memory, [](const ProcessMemory& it) { return it.failed.has_value(); }))
+    if (allocationFailed)
         headline.marks.emplace_back("an allocation failed");
     headline.marks.insert(headline.marks.end(), marks.begin(), marks.end());
     return headline;

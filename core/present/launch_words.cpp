@@ -128,7 +128,7 @@ std::vector<Fact> launchFactsOf(const Module& module, const Function& kernel)
         facts.push_back({"Launch", "in " + counted(kernel.launches.size() - mostListed, "more shape")});
     if (kernel.launches.empty() && module.wasRun)
         facts.push_back({"Launch", "none in this run"});
-    if (kernel.usesDynamicShared == true || kernel.atLaunch)
+    if (kernel.usesDynamicShared != false || kernel.atLaunch)
         if (std::string room = dynamicRoomText(module, kernel); !room.empty())
             facts.push_back({"Can ask for", std::move(room)});
     if (const std::optional<Residency> residency = residencyOf(module, kernel)) {

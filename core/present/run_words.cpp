@@ -28,11 +28,12 @@ std::string_view explanationOf(MemoryUse::Kind kind)
         return "The deepest stack of any kernel so far, or cudaLimitStackSize, for every thread that the GPU can hold.";
     case MemoryUse::Kind::Managed:
         return "The driver moves it between host and GPU. This is as much of it as the driver's count has room for.";
+    case MemoryUse::Kind::Loading:
+        return "What the driver's count grew by while modules were loaded, besides their code and globals.";
     case MemoryUse::Kind::PoolSpare:
         return "cudaMemPoolTrimTo or a lower release threshold gives it back.";
     case MemoryUse::Kind::Unknown:
-        return "The driver counts it, and no call that we watch explains it: the heap of device-side malloc, printf's "
-               "buffer and graphs can be here.";
+        return "The driver counts it, and no call that cuatlas watches explains it.";
     default:
         return {};
     }

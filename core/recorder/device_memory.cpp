@@ -3,6 +3,7 @@
 #include "core/recorder/journal.h"
 
 #include <numeric>
+#include <utility>
 
 namespace cuatlas::recorder {
 namespace {
@@ -49,7 +50,7 @@ void DeviceMemory::removeContext(Handle context)
 {
     m_contexts.erase(context);
     if (m_contexts.empty()) {
-        m_total = 0;
+        m_total = m_loading = m_unexplained = 0;
         addToTimeline();
     }
 }
@@ -135,6 +136,7 @@ std::uint64_t DeviceMemory::measure()
     if (!readCount())
         return m_total;
     addToTimeline();
+    noteLoading();
     // Of the moments with the same count, the one that has most in use says most.
     const std::uint64_t asked = std::accumulate(m_bytes.begin(), m_bytes.end(), std::uint64_t());
     if (std::pair(m_total, asked) > std::pair(m_entry.peaks[m_entry.peakIndex].total, m_askedAtPeak)) {
@@ -153,6 +155,23 @@ void DeviceMemory::measureNowAndThen()
         measure();
 }
 
+std::uint64_t DeviceMemory::blockSpare() const
+{
+    return without(std::uint64_t(m_blocks) * driverBlock, m_bytes[std::size_t(MemoryKind::Plain)]);
+}
+
+void DeviceMemory::noteLoading()
+{
+    std::uint64_t explained = std::accumulate(m_bytes.begin(), m_bytes.end(), blockSpare()) +
+                              without(m_poolReserve, m_bytes[std::size_t(MemoryKind::Pool)]);
+    for (const auto& [handle, context] : m_contexts)
+        explained += context.own + context.stack;
+    const std::uint64_t unexplained = without(m_total, explained);
+    if (const std::uint32_t loads = std::atomic_ref(journal().loads.count); std::exchange(m_loads, loads) != loads)
+        m_loading += without(unexplained, m_unexplained);
+    m_unexplained = unexplained;
+}
+
 void DeviceMemory::describe(Moment& moment) const
 {
     moment.time = m_measuredAt;
@@ -162,7 +181,8 @@ void DeviceMemory::describe(Moment& moment) const
         moment.context += context.own;
         moment.stack += context.stack;
     }
-    moment.blockSpare = without(std::uint64_t(m_blocks) * driverBlock, m_bytes[std::size_t(MemoryKind::Plain)]);
+    moment.blockSpare = blockSpare();
+    moment.loading = m_loading;
     moment.poolSpare = without(m_poolReserve, m_bytes[std::size_t(MemoryKind::Pool)]);
     for (const auto& [site, held] : m_held)
         moment.held.add(held);

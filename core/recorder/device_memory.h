@@ -44,6 +44,8 @@ private:
 
     void change(const Block& block, int sign);
     bool readCount();
+    std::uint64_t blockSpare() const;
+    void noteLoading();
     void describe(Moment& moment) const;
     void addToTimeline();
 
@@ -60,6 +62,10 @@ private:
 
     std::uint64_t m_total = 0;
     std::uint64_t m_poolReserve = 0;
+    /// At the last measurement: what had no explanation, and how many modules had been loaded.
+    std::uint64_t m_unexplained = 0;
+    std::uint32_t m_loads = 0;
+    std::uint64_t m_loading = 0;
     std::uint64_t m_askedAtPeak = 0;
     std::uint64_t m_mostInPools = 0;
     Microseconds m_measuredAt = 0;

@@ -121,6 +121,8 @@ struct Moment {
     /// What is left of the blocks that plain allocations lie in, and of the pools.
     std::uint64_t blockSpare;
     std::uint64_t poolSpare;
+    /// What the count has grown by while modules were loaded, besides the above.
+    std::uint64_t loading;
     List<Held, mostSites> held;
 };
 

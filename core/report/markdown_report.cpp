@@ -108,9 +108,11 @@ private:
         section(title, items.size(), open, list);
     }
 
-    void writeVerdict(const Gauge& gauge)
+    void writeVerdict(const Gauge& concern)
     {
-        const Verdict verdict = verdictOf(m_snapshot, gauge);
+        const Headline headline = headlineOf(m_snapshot, concern, concern);
+        const Gauge& gauge = headline.gauge;
+        const Verdict verdict = gauge.role == concern.role ? verdictOf(m_snapshot, concern) : headline.verdict;
         block(fmt::format("### {} {}", signOf(verdict.fit), verdict.headline));
         if (!m_snapshot.isComplete())
             block("⚠️ **" + verdict.coverage + ".** The sizes are only of what was seen.");

@@ -26,15 +26,35 @@ bool isCudaCall(std::string_view name)
 /// Containers, caching allocators, and PyTorch's way from an operator to an empty tensor.
 bool isAllocator(std::string_view name)
 {
-    return startsWithAny(name, {"std::", "thrust::", "rmm::", "cuda::", "c10::", "at::detail::", "at::_ops::",
-                                "at::(anonymous namespace)::create_out", "at::native::empty", "at::empty",
-                                "at::TensorIterator", "at::native::resize", "torch::autograd::VariableType"}) ||
+    return startsWithAny(
+               name, {"std::", "thrust::", "rmm::", "cuda::", "c10::", "at::detail::", "at::_ops::", "at::create_out",
+                      "cupy.cuda.memory.", "cupy_backends.cuda.api.runtime.", "at::native::empty", "at::empty",
+                      "at::TensorIterator", "at::native::resize", "torch::autograd::VariableType"}) ||
            contains(name, "wrapper_CUDA") || (name.starts_with("at::") && contains(name, "::set_output"));
+}
+
+/// "cupy.cuda.memory.alloc", from "__pyx_f_4cupy_4cuda_6memory_alloc". Each scope has its length before it.
+std::string cythonName(std::string_view symbol)
+{
+    std::string name;
+    std::string_view rest = after(after(symbol, "__pyx_"), "_");
+    for (;;) {
+        const std::size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
+        const std::size_t length = parseNumber(rest.substr(0, digits)).value_or(0);
+        rest.remove_prefix(digits);
+        // The number before the function's own name only tells it from others.
+        if (length == 0 || length + 1 >= rest.size() || rest[length] != '_' || rest.starts_with("__"))
+            return name.append(rest);
+        name.append(rest.substr(0, length)) += '.';
+        rest.remove_prefix(length + 1);
+    }
 }
 
 /// Without template arguments, so that instances count together.
 std::string plainName(const std::string& symbol)
 {
+    if (symbol.starts_with("__pyx_"))
+        return cythonName(symbol);
     std::string name;
     // The compiler's copies of a function have an ending such as ".isra.0".
     for (const std::string& part : nameParts(std::string_view(symbol).substr(0, symbol.find('.'))))
@@ -93,7 +113,9 @@ std::vector<std::string> HostFunctions::chainOf(const std::vector<HostFrame>& fr
             names.assign(names.size(), {});
     }
     const auto isTelling = [](const std::string& name) {
-        return !name.empty() && !isAllocator(name) && !startsWithAny(name, {"__libc_", "_start", "start_thread"});
+        return !name.empty() && !isAllocator(name) &&
+               !startsWithAny(name, {"__libc_", "_start", "start_thread", "__Pyx_", "_Py", "PyObject_", "PyEval_",
+                                     "PyVectorcall_"});
     };
     std::vector<std::string> chain;
     for (const std::string& name : names)

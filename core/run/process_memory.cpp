@@ -112,12 +112,16 @@ private:
             use.size = use.kind == UseKind::Managed ? 0 : take(asked);
             use.asked = use.size != asked ? asked : 0;
         }
-        for (const auto& [kind, size] : {std::pair(UseKind::Stack, recorded.stack),
-                                         {UseKind::PoolSpare, recorded.poolSpare},
-                                         {UseKind::Globals, globalsAt(recorded.time)},
-                                         {UseKind::Code, codeAt(recorded.time)},
-                                         {UseKind::Context, m_device.countsOthers != 0 ? 0 : recorded.context},
-                                         {UseKind::BlockSpare, recorded.blockSpare}})
+        const Bytes globals = globalsAt(recorded.time);
+        const Bytes code = codeAt(recorded.time);
+        for (const auto& [kind, size] :
+             {std::pair(UseKind::Stack, recorded.stack),
+              {UseKind::PoolSpare, recorded.poolSpare},
+              {UseKind::Globals, globals},
+              {UseKind::Code, code},
+              {UseKind::Context, m_device.countsOthers != 0 ? 0 : recorded.context},
+              {UseKind::BlockSpare, recorded.blockSpare},
+              {UseKind::Loading, recorded.loading - std::min(recorded.loading, globals + code)}})
             moment.uses.push_back({kind, take(size)});
         for (MemoryUse& use : moment.uses)
             if (use.kind == UseKind::Managed && m_device.countsOthers == 0)

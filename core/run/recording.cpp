@@ -193,7 +193,7 @@ Snapshot mapRecording(const std::string& folder, Run run)
 
     for (const std::uint64_t cubin : order)
         if (Module& module = modules.at(cubin); !holdsNothing(module)) {
-            module.name = nameAfterKernels(module);
+            module.name = "[" + nameAfterKernels(module) + "]";
             settleLaunches(module);
             snapshot.modules.push_back(std::move(module));
         }

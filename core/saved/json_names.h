@@ -111,6 +111,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(MemoryUse::Kind, {{MemoryUse::Kind::Unknown, "unkno
                                                {MemoryUse::Kind::Context, "context"},
                                                {MemoryUse::Kind::Stack, "stack"},
                                                {MemoryUse::Kind::Code, "code"},
-                                               {MemoryUse::Kind::Globals, "globals"}})
+                                               {MemoryUse::Kind::Globals, "globals"},
+                                               {MemoryUse::Kind::Loading, "loading"}})
 
 } // namespace cuatlas

@@ -19,6 +19,7 @@ Category categoryOf(UseKind kind)
         return Category::Padding;
     case UseKind::Context:
     case UseKind::Stack:
+    case UseKind::Loading:
         return Category::Reserved;
     case UseKind::Code:
         return Category::KernelCode;
@@ -53,6 +54,8 @@ Tree treeOf(const MemoryMoment& moment, const std::string& title)
         if (kind <= UseKind::Array && !groups.contains(kind))
             groups[kind] = tree.add(Tree::root, named(group, group));
         Node node = named(group + "\t" + useLabel(use), useLabel(use));
+        if (const std::size_t scope = node.name.rfind("::"); scope != std::string::npos)
+            node.label = node.name.substr(scope + 2);
         node.category = categoryOf(use.kind);
         node.size = use.size;
         node.use = &use;

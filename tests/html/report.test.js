@@ -186,7 +186,7 @@ describe("the HTML report", () => {
   const hasLibrary = { skip: needs("toolkit").skip || needs("cuobjdump").skip };
   test("opens a struct to its fields", needs("toolkit"), () =>
     withPage(cuatlas("scene.html", ["report", sceneCopy()]), {}, async (page) => {
-      await tile(page, "materials").dblclick();
+      await tile(page, "materials × 384").dblclick({ position: { x: 20, y: 8 } });
       await sees(page, "#path", "scene");
       await sees(page, "#items", "Material[384]");
     }),

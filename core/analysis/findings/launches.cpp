@@ -176,7 +176,7 @@ void findFailedAllocations(const Snapshot& snapshot, const Place&, Candidates& f
     if (!snapshot.run || snapshot.modules.empty())
         return;
     // A caching allocator frees what it keeps and tries again.
-    const bool recovered = snapshot.run->exitCode == 0;
+    const bool recovered = snapshot.run->succeeded();
     for (const ProcessMemory& memory : snapshot.run->memory)
         if (memory.failed)
             found.push_back(

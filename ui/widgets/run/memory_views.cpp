@@ -34,9 +34,10 @@ void MemoryTreemap::setMoment(const std::shared_ptr<const Run>& run, const RunMo
 QString MemoryTreemap::tipOf(const Tile& tile) const
 {
     const Node& node = (*tree())[tile.node];
-    return tipHtml(tileLabel(*tree(), tile), tile.shape != Tile::Shape::Fold && node.use != nullptr
-                                                 ? factsOf(*node.use)
-                                                 : std::vector<Fact>{{"Size", memoryText(tile.size)}});
+    return tipHtml(tile.shape == Tile::Shape::Fold ? tileLabel(*tree(), tile) : node.name,
+                   tile.shape != Tile::Shape::Fold && node.use != nullptr
+                       ? factsOf(*node.use)
+                       : std::vector<Fact>{{"Size", memoryText(tile.size)}});
 }
 
 void MemoryTreemap::paintEvent(QPaintEvent*)
@@ -80,16 +81,17 @@ void MemoryChart::populate()
     dot->setColor(Theme::current().text);
     dot->setBorderColor(Theme::current().surface);
     dot->setMarkerSize(11);
-    const auto addScale = [&](Qt::Alignment side, double to, int ticks, const char* format) {
+    const auto addScale = [&](Qt::Alignment side, double to, int steps, double margin, const char* format) {
         auto* axis = new QValueAxis;
         addAxis(axis, side);
-        axis->setRange(0, to);
-        axis->setTickCount(ticks);
-        axis->applyNiceNumbers();
+        axis->setTickType(QValueAxis::TicksDynamic);
+        axis->setTickInterval(to / steps);
+        axis->setRange(0, to * margin);
+        axis->setTruncateLabels(false);
         axis->setLabelFormat(format);
     };
-    addScale(Qt::AlignBottom, std::max(m_steps.back().x(), 0.001), 6, "%g s");
-    addScale(Qt::AlignLeft, std::max(std::ranges::max(m_steps, {}, &QPointF::y).y(), 1.0), 3, "%.0f MiB");
+    addScale(Qt::AlignBottom, std::max(m_steps.back().x(), 0.01), 4, 1.03, "%.2f s");
+    addScale(Qt::AlignLeft, std::max(std::ranges::max(m_steps, {}, &QPointF::y).y(), 2.0), 2, 1.12, "%.0f MiB");
 }
 
 } // namespace cuatlas

@@ -73,7 +73,7 @@ RunPage::RunPage(const View& view, QAction* start)
     layout->addLayout(top);
     layout->addWidget(m_summary);
     layout->addWidget(m_moment);
-    layout->addWidget(splitter("run", Qt::Vertical, {m_treemap, m_tables}, {280, 190}), 1);
+    layout->addWidget(splitter("run", Qt::Vertical, {m_treemap, m_tables}, {300, 150}), 1);
 
     connect(&view, &View::scopeChanged, this, &RunPage::follow);
     connect(&view, &View::mapChanged, this, &RunPage::follow);
