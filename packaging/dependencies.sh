@@ -164,6 +164,17 @@ provide_cuobjdump_and_libraries() {
     fi
 }
 
+provide_cupti_headers() {
+    local release=$1 home folder
+    home=$(toolkit_home)
+    for folder in "$home/include" "$home/extras/CUPTI/include"; do
+        export CUATLAS_TEST_CUPTI_HEADERS=$folder
+        [ ! -f "$folder/cupti.h" ] || return 0
+    done
+    from_conda "cupti-$release" "$release" cuda-cupti-dev || return 1
+    CUATLAS_TEST_CUPTI_HEADERS=$(dirname "$(find "$downloads/cupti-$release" -name cupti.h -print -quit)")
+}
+
 provide_test_toolkits() {
     if [ -z "$nvcc" ]; then
         missing[toolkit]="a CUDA Toolkit"
@@ -173,6 +184,7 @@ provide_test_toolkits() {
     release=$(toolkit_release)
     provide_cuobjdump_and_libraries "$release" ||
         missing[cuobjdump]="cuobjdump, nvdisasm, cuRAND or cuSPARSE, and of a conda client that can fetch them"
+    provide_cupti_headers "$release" || missing[cupti]="CUPTI's headers, and of a conda client that can fetch them"
     provide_other_releases "$release" ||
         missing[releases]="CUDA 12.2, 12.9 and 13.0, and of a conda client that can fetch them"
 }

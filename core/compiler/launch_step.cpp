@@ -52,7 +52,7 @@ std::string withMarkedLaunches(const std::string& hostCode, ToolkitVersion toolk
 std::string dumpHostCode(const StepContext& context, const CudaCommand& given, const CodeTarget& target)
 {
     if (given.isClang)
-        throw InputError("it is compiled with clang");
+        throw InputError("that takes nvcc");
     const PlainPaths plain(given);
     const CudaCommand& command = plain.command();
     const Words arguments = nvccWithFlags(context, command) + wholeArchList(command) +
@@ -82,7 +82,7 @@ std::string dumpHostCode(const StepContext& context, const CudaCommand& given, c
             step.dependOn(step.kept(".cpp4.ii"));
         });
     if (result.commands.back().exitCode != 0)
-        throw InputError("its host code does not compile with GCC's options for that");
+        throw InputError("that takes host code that compiles with GCC");
     return result.file(dumpName);
 }
 

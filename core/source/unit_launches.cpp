@@ -10,6 +10,7 @@
 #include "core/system/text_file.h"
 
 #include <algorithm>
+#include <fmt/core.h>
 #include <tuple>
 
 namespace cuatlas {
@@ -35,9 +36,6 @@ public:
         const auto isOwn = [&](const Module& module) {
             return module.name == unit.name || std::ranges::count(module.linkedFrom, unit.name) > 0;
         };
-        for (Module& module : m_snapshot.modules)
-            if (!unit.fault.empty() && isOwn(module) && module.linkedFrom.empty())
-                module.notes.push_back("Its launches are not known, since " + unit.fault + ".");
         for (const HostLaunches::Site& site : unit.host.sites) {
             const auto [first, last] = m_kernels.equal_range(site.kernel);
             // A kernel that this unit only declares is in another's module.
@@ -144,8 +142,14 @@ void addLaunches(Snapshot& snapshot, const std::vector<UnitLaunches>& units, con
     if (units.empty())
         return;
     LaunchJoiner joiner(snapshot, units, inputs);
-    for (const UnitLaunches& unit : units)
+    std::map<std::string, Words> unknown;
+    for (const UnitLaunches& unit : units) {
         joiner.add(unit);
+        if (!unit.fault.empty())
+            unknown[unit.fault].push_back(unit.name);
+    }
+    for (const auto& [fault, names] : unknown)
+        snapshot.notes.push_back(fmt::format("The launches in {} were not checked: {}.", listedBriefly(names), fault));
     for (Module& module : snapshot.modules) {
         for (Function& kernel : module.kernels)
             std::ranges::stable_sort(kernel.launches, {}, [](const Launch& it) { return std::tie(it.file, it.line); });

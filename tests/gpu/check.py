@@ -123,7 +123,8 @@ def main():
     print(output_of(["nvidia-smi", "-L"]), end="")
     passed = True
     for name, check in (("Limits", limits), ("C++", solver), ("PyTorch", pytorch),
-                        ("Triton", lambda: jit("triton_variants", "product")), ("CuPy", lambda: jit("cupy_blur", "blur"))):
+                        ("Triton", lambda: jit("triton_variants", "product")),
+                        ("CuPy", lambda: jit("cupy_blur", "blur"))):
         print(name, flush=True)
         try:
             passed &= all(check())

@@ -63,7 +63,8 @@ def triton_variants():
     given = torch.zeros(512, 512, device="cuda", dtype=torch.float16)
     result = torch.zeros(512, 512, device="cuda")
     asked = []
-    for side, step, warps, stages, times in (32, 32, 2, 2, 3), (64, 64, 4, 3, 5), (128, 128, 8, 3, 7), (128, 128, 8, 5, 1):
+    variants = (32, 32, 2, 2, 3), (64, 64, 4, 3, 5), (128, 128, 8, 3, 7), (128, 128, 8, 5, 1)
+    for side, step, warps, stages, times in variants:
         try:
             for _ in range(times):
                 made = product[(1,)](given, given, result, 512, side, step, num_warps=warps, num_stages=stages)

@@ -78,6 +78,6 @@ TEST_CASE("the next step is exactly as far as it is said to be", "[occupancy]")
     CHECK(nextStepsOf(sm, {70, 50000, 256}).at(0) ==
           "With 6 registers fewer and 9,040 bytes less shared memory, one more block fits.");
     CHECK(occupancyOf(sm, {64, 40960, 256}).blocks() == 4);
-    CHECK(occupancyOf(sm, {65, 40960, 256}).limitedBy() == "registers");
-    CHECK(occupancyOf(sm, {64, 40961, 256}).limitedBy() == "shared memory");
+    CHECK(listed(occupancyOf(sm, {65, 40960, 256}).limitedBy()) == "registers");
+    CHECK(listed(occupancyOf(sm, {64, 40961, 256}).limitedBy()) == "shared memory");
 }
