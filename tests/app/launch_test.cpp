@@ -77,7 +77,7 @@ void all(int n, cudaStream_t stream) {
     hidden<<<n, 96, 0, stream>>>();
     sized<<<1, n, n * 4>>>(o);
     float* p = o; apply<<<1, 7>>>([=] __device__() { *p = 1; });
-    void* arguments[]{&o}; cudaLaunchKernel(byCall, 1, 48, arguments, 12, stream);
+    void* arguments[]{&o}; cudaLaunchKernel((void*)byCall, 1, 48, arguments, 12, stream);
 })");
     for (const TestToolkit& toolkit : allToolkits()) {
         CAPTURE(toolkit.version);

@@ -76,7 +76,7 @@ TEST_CASE("the next step is exactly as far as it is said to be", "[occupancy]")
 {
     const SmLimits& sm = *smLimitsOf(Arch{80});
     CHECK(nextStepsOf(sm, {70, 50000, 256}).at(0) ==
-          "With 6 registers fewer and 9,040 bytes less shared memory, one more block fits.");
+          "6 registers fewer and 9,040 bytes less shared memory give one more block.");
     CHECK(occupancyOf(sm, {64, 40960, 256}).blocks() == 4);
     CHECK(listed(occupancyOf(sm, {65, 40960, 256}).limitedBy()) == "registers");
     CHECK(listed(occupancyOf(sm, {64, 40961, 256}).limitedBy()) == "shared memory");
