@@ -2,10 +2,13 @@
 
 #include "app/cli/output.h"
 #include "app/cli/own_command.h"
+#include "core/report/text_report.h"
 #include "core/run/foreground_run.h"
 #include "core/saved/json_report.h"
+#include "core/system/save_file.h"
 
 #include <filesystem>
+#include <iostream>
 
 namespace cuatlas {
 namespace {
@@ -39,7 +42,13 @@ int runProgram(Program& program, const std::vector<std::string>& words)
             return;
         }
         const auto application = program.start(own.options.format);
-        own.write(snapshot, std::filesystem::path(own.command.front()).filename());
+        try {
+            own.write(snapshot, std::filesystem::path(own.command.front()).filename());
+        } catch (const SaveError&) {
+            // The run may have taken hours.
+            writeTextReport(std::cerr, *snapshot, false);
+            throw;
+        }
     });
 }
 

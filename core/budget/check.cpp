@@ -116,10 +116,11 @@ public:
             m_baseline.emplace(*options.baseline, snapshot);
     }
 
-    void addLimit(const Finding& finding)
+    void addFinding(const Finding& finding)
     {
+        const bool isError = finding.severity == Severity::Error;
         const Module& module = m_snapshot.modules[finding.place.module];
-        Diagnostic diagnostic{.kind = Kind::Limit,
+        Diagnostic diagnostic{.kind = isError ? Kind::Limit : Kind::Remark,
                               .id = finding.id,
                               .message = finding.message,
                               .hint = cureText(finding),
@@ -135,7 +136,7 @@ public:
         if (diagnostic.file.empty())
             diagnostic.file = fileOf(m_snapshot, module);
         m_result.diagnostics.push_back(std::move(diagnostic));
-        m_limits += finding.count;
+        m_limits += isError ? finding.count : 0;
     }
 
     void addPendingLinks()
@@ -363,8 +364,8 @@ CheckResult check(const Snapshot& snapshot, const std::vector<Finding>& findings
 {
     Checker checker(snapshot, file, options);
     for (const Finding& finding : findings)
-        if (finding.severity == Severity::Error)
-            checker.addLimit(finding);
+        if (finding.severity == Severity::Error || finding.id == doubtfulLaunchId)
+            checker.addFinding(finding);
     checker.addPendingLinks();
     for (const Budget& budget : file.budgets)
         checker.addBudget(budget);

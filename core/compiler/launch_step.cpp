@@ -24,12 +24,10 @@ extern "C" cudaError_t cudaLaunchResult() throw();
 #define CUATLAS_STAND_IN(name) \
 CUATLAS_INLINE cudaError_t name(const void* f, dim3 g, dim3 b, void**, size_t s, CUstream_st*) \
 { CUATLAS_LAUNCH(f, g, b, s); return cudaLaunchResult(); }
-CUATLAS_STAND_IN(cudaLaunchKernel)
-CUATLAS_STAND_IN(cudaLaunchCooperativeKernel)
-CUATLAS_STAND_IN(cudaLaunchKernel_ptsz)
-CUATLAS_STAND_IN(cudaLaunchCooperativeKernel_ptsz)
-#if __CUDACC_VER_MAJOR__ >= 12
-CUATLAS_INLINE cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* c, const void* f, void**)
+CUATLAS_STAND_IN(cudaLaunchKernel@ending)
+CUATLAS_STAND_IN(cudaLaunchCooperativeKernel@ending)
+#if @release >= 120
+CUATLAS_INLINE cudaError_t cudaLaunchKernelExC@ending(const cudaLaunchConfig_t* c, const void* f, void**)
 { CUATLAS_LAUNCH(f, c->gridDim, c->blockDim, c->dynamicSmemBytes); return cudaLaunchResult(); }
 #endif
 )";
@@ -37,14 +35,17 @@ CUATLAS_INLINE cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* c, cons
 /// Without their stubs, kernels are functions that are only declared, so each call keeps the kernel's name.
 std::string withMarkedLaunches(const std::string& hostCode, ToolkitVersion toolkit)
 {
-    static const QRegularExpression templateStub(R"(\{(?:[\w:]*::)?\s*__wrapper__device_stub_[^\n]*?;return;\})");
+    static const QRegularExpression templateStub(
+        R"(\{(?:[\w:]*::)?\s*__wrapper__device_stub_[^;]*;(?:\s|#[^\n]*\n)*return;\})");
     static const QRegularExpression stubFile(R"(#include "[^"\n]*\.stub\.c")");
+    // With a default stream for each thread, the runtime's functions have other names.
+    const char* const ending = contains(hostCode, "cudaLaunchKernel_ptsz") ? "_ptsz" : "";
     return QString::fromLatin1(QByteArray::fromStdString(hostCode))
                .replace(templateStub, ";")
                .remove(stubFile)
                .toLatin1()
                .toStdString() +
-           replaced(std::string(launchStandIns), "__CUDACC_VER_MAJOR__", std::to_string(toolkit / 10));
+           replaced(replaced(std::string(launchStandIns), "@release", std::to_string(toolkit)), "@ending", ending);
 }
 
 } // namespace

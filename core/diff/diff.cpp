@@ -71,6 +71,9 @@ void addMemory(Diff& diff)
     for (const auto& [snapshot, side] : {std::pair(diff.before, &Delta::before), {diff.after, &Delta::after}}) {
         const MemoryMoment& peak = snapshot->run->memory.front().peak;
         diff.peak.*side = std::int64_t(peak.total);
+        diff.failedAllocations.*side = 0;
+        for (const ProcessMemory& memory : snapshot->run->memory)
+            *(diff.failedAllocations.*side) += memory.failed ? std::int64_t(memory.failed->count) : 0;
         for (const MemoryUse& use : peak.uses)
             *(sizes.try_emplace(useLabel(use), Delta{0, 0}).first->second.*side) += std::int64_t(use.size);
     }

@@ -132,10 +132,11 @@ struct Diff {
     std::size_t uncompared = 0;
     /// Empty unless both are runs.
     Delta peak;
+    Delta failedAllocations;
     /// Only those that differ, largest change first. The growths add up to that of `peak`.
     std::vector<MemoryDiff> memory;
 
-    bool empty() const { return modules.empty() && memory.empty(); }
+    bool empty() const { return modules.empty() && memory.empty() && !failedAllocations.differs(); }
 };
 
 using DiffPtr = std::shared_ptr<const Diff>;

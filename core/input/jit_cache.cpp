@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/binary/device_code.h"
+#include "core/build/folder.h"
 #include "core/model/labels.h"
 #include "core/model/launch_rules.h"
 #include "core/saved/json_fields.h"
@@ -89,6 +90,18 @@ try {
     return hasKernels;
 } catch (const std::runtime_error&) {
     return false;
+}
+
+std::vector<Unread> lostVariantsIn(const std::string& folder)
+{
+    std::vector<Unread> lost;
+    for (fs::path file : filesUnder(folder)) {
+        if (file.extension() != ".json" || !hasTwin(file, ".ptx") || !isTritons(file.replace_extension(".cubin")))
+            continue;
+        if (std::error_code ignored; !fs::is_regular_file(file, ignored) || !isBinary(FileSlice(file).head(64)))
+            lost.push_back({file.lexically_relative(folder), "it is missing or damaged, so this variant has no map"});
+    }
+    return lost;
 }
 
 void addJitFacts(const InputFile& file, Snapshot& itsMap)

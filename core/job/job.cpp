@@ -74,10 +74,13 @@ void merge(Snapshot& whole, Snapshot part)
     moveToEnd(whole.dependencies, part.dependencies);
     whole.choices += part.choices;
     whole.coverage += part.coverage;
-    if (whole.run && part.run)
-        whole.notes.emplace_back("Several runs are open, and only the first one's device memory is shown.");
-    if (!whole.run)
+    if (whole.run && part.run) {
+        Run both = *whole.run;
+        both += *part.run;
+        whole.run = std::make_shared<const Run>(std::move(both));
+    } else if (part.run) {
         whole.run = std::move(part.run);
+    }
     if (!whole.toolkit)
         whole.toolkit = std::move(part.toolkit);
 }

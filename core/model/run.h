@@ -55,6 +55,8 @@ struct FailedAllocation {
     /// How many failed in all.
     std::uint64_t count = 0;
     MemoryMoment held;
+    /// The program then failed. A caching allocator frees what it keeps, tries again and goes on.
+    bool isFatal = false;
 };
 
 struct MemorySample {
@@ -86,7 +88,8 @@ struct Run {
     /// The highest peak first.
     std::vector<ProcessMemory> memory;
 
-    bool succeeded() const { return exitCode == 0; }
+    /// Adds the processes of another run, and keeps its own command.
+    void operator+=(const Run& more);
 };
 
 } // namespace cuatlas

@@ -99,8 +99,11 @@ private:
             return mapFile(m_job, file);
         if (m_job.request.built)
             return mapBuild(m_job.request.built->project(), file.name);
-        if (input.kind == Input::Kind::Folder && isJitCache(file.path))
-            return mapBuiltFiles(file, "it holds no kernels");
+        if (input.kind == Input::Kind::Folder && isJitCache(file.path)) {
+            merge(m_snapshot, {.unread = lostVariantsIn(file.path)});
+            return mapBuiltFiles(
+                file, "it has no code for the architectures asked for. Triton's is for the exact chip, such as sm_90a");
+        }
         m_job.announce({"Reading the project in " + file.name});
         if (input.kind == Input::Kind::CompileCommands)
             return mapBuild(loadProject(buildContext(true), surveyOfDatabase(file.path)), file.name);

@@ -192,6 +192,11 @@ DiffSummary summaryOf(const Diff& diff)
             summary.notes.insert(summary.notes.begin(), peak + ".");
         }
     }
+    if (const Delta& failed = diff.failedAllocations; failed.differs()) {
+        summary.headline = fmt::format("{}, after {} before. {}", counted(Bytes(*failed.after), "failed allocation"),
+                                       *failed.before, summary.headline);
+        summary.fit = failed.growth() > 0 ? Fit::Over : summary.fit;
+    }
     return summary;
 }
 

@@ -34,7 +34,7 @@ Headline headlineOf(const Snapshot& snapshot, const Gauge& gauge, const Gauge& c
     const std::vector<RunMoment> moments = snapshot.run ? momentsOf(*snapshot.run) : std::vector<RunMoment>();
     const bool allocationFailed = !moments.empty() && moments.front().isFailure;
     const bool isFirst = gauge.place == concern.place && gauge.role == concern.role;
-    if (allocationFailed && !snapshot.run->succeeded() && isFirst && gauge.fit() != Fit::Over)
+    if (allocationFailed && moments.front().memory->failed->isFatal && isFirst && gauge.fit() != Fit::Over)
         return outOfMemory(moments.front(), gauge.place, marks);
     Headline headline{.gauge = gauge, .verdict = verdictOf(snapshot, gauge)};
     const Module& module = snapshot.modules[gauge.place.module];

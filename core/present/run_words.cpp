@@ -89,7 +89,8 @@ std::vector<RunMoment> momentsOf(const Run& run)
     std::vector<RunMoment> moments;
     for (const ProcessMemory& memory : run.memory)
         if (memory.failed)
-            moments.push_back({&memory, &memory.failed->held, true});
+            moments.insert(memory.failed->isFatal ? moments.begin() : moments.end(),
+                           {&memory, &memory.failed->held, true});
     for (const ProcessMemory& memory : run.memory)
         moments.push_back({&memory, &memory.peak});
     return moments;

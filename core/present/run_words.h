@@ -21,7 +21,7 @@ struct RunMoment {
     WordTable table(std::size_t mostRows) const;
 };
 
-/// Failures first. The run must outlive them.
+/// Failures first, and of those a fatal one. The run must outlive them.
 std::vector<RunMoment> momentsOf(const Run& run);
 /// "python3 train.py exited with status 1".
 std::string runEndText(const Run& run);

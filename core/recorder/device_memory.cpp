@@ -124,7 +124,7 @@ bool DeviceMemory::readCount()
     for (const Handle pool : m_pools)
         if (std::uint64_t reserved = 0; driver().poolAttribute(pool, reservedNow, &reserved))
             m_poolReserve += reserved;
-    const std::optional<std::uint64_t> own = m_count.of(capacity - free, hasManaged());
+    const std::optional<std::uint64_t> own = m_count.of(capacity - free, m_bytes[std::size_t(MemoryKind::Managed)]);
     m_total = own.value_or(capacity - free);
     m_entry.countsOthers |= own ? 0 : 1;
     m_entry.capacity = capacity;

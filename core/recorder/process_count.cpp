@@ -49,20 +49,24 @@ void ProcessCount::ask(std::uint64_t used, bool hasManaged)
         (count == 1 || process.id == unsigned(getpid()) ? own : m_others) +=
             process.used != UINT64_MAX ? process.used : 0;
     m_isKnown = own > 0;
+    m_ownThen = own;
     if (!hasManaged)
         m_unlisted = std::int64_t(used - own - m_others);
 }
 
-std::optional<std::uint64_t> ProcessCount::of(std::uint64_t used, bool hasManaged)
+std::optional<std::uint64_t> ProcessCount::of(std::uint64_t used, std::uint64_t managed)
 {
     // Less than any other process would take.
     constexpr std::int64_t driversOwn = 64 << 20;
     constexpr Microseconds whileAlone = 100'000;
     const bool mayHaveCompany = m_isKnown && (m_others > 0 || m_unlisted > driversOwn);
     if (used != m_usedThen && (mayHaveCompany || now() - m_askedAt > whileAlone))
-        ask(used, hasManaged);
-    const std::int64_t own = std::int64_t(used - m_others) - m_unlisted;
-    return m_isKnown ? std::optional(std::uint64_t(std::max<std::int64_t>(own, 0))) : std::nullopt;
+        ask(used, managed > 0);
+    if (!m_isKnown)
+        return std::nullopt;
+    const auto own = std::uint64_t(std::max<std::int64_t>(std::int64_t(used - m_others) - m_unlisted, 0));
+    // The managed memory of others is in no process's count either.
+    return used == m_usedThen ? std::clamp(own, m_ownThen, m_ownThen + managed) : own;
 }
 
 } // namespace cuatlas::recorder

@@ -14,7 +14,7 @@ public:
 
     /// `used` is the device's count. Managed memory is in that, and not in any process's. Empty where the driver does
     /// not tell the processes apart.
-    std::optional<std::uint64_t> of(std::uint64_t used, bool hasManaged);
+    std::optional<std::uint64_t> of(std::uint64_t used, std::uint64_t managed);
 
 private:
     void ask(std::uint64_t used, bool hasManaged);
@@ -24,6 +24,7 @@ private:
     /// What other CUDA processes hold, and what is in no such process's count.
     std::uint64_t m_others = 0;
     std::int64_t m_unlisted = 0;
+    std::uint64_t m_ownThen = 0;
     std::uint64_t m_usedThen = 0;
     Microseconds m_askedAt = 0;
 };

@@ -106,7 +106,7 @@ void subscribe()
     recordedProcess = getpid();
     // These look CUPTI's functions up for themselves, so their call never comes to us, and CUPTI does not tell of it.
     if (std::ranges::any_of(loadedFiles(), [](const LoadedFile& it) {
-            return it.isNamed("xla_cuda_plugin") || it.isNamed("libproton");
+            return it.path.find("/jaxlib/") != std::string::npos || it.isNamed("libproton");
         }))
         std::fputs("cuatlas: JAX's profiler and Triton's Proton cannot start while this process is recorded.\n",
                    stderr);

@@ -125,6 +125,7 @@ void writeDiffJson(std::ostream& out, const Diff& diff)
         if (diff.peak.growth())
             json.key("peak").object([&] {
                 writeFigures(json, diff.peak);
+                writeDelta(json, "failed_allocations", diff.failedAllocations);
                 json.key("uses").array(diff.memory, [&](const MemoryDiff& use) {
                     json.object([&] {
                         json.member("name", use.name);

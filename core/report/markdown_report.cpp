@@ -61,8 +61,12 @@ public:
     void write()
     {
         if (const std::optional<Gauge> concern = firstConcern(m_snapshot)) {
-            writeVerdict(*concern);
-            writeLargest(*concern);
+            // A run that ran out of memory is headed by that.
+            const Headline headline = headlineOf(m_snapshot, *concern, *concern);
+            writeVerdict(headline.gauge,
+                         headline.gauge.role == concern->role ? verdictOf(m_snapshot, *concern) : headline.verdict);
+            if (headline.gauge.role == concern->role)
+                writeLargest(*concern);
         }
         writeFindings();
         writeRunAndLaunches();
@@ -108,11 +112,8 @@ private:
         section(title, items.size(), open, list);
     }
 
-    void writeVerdict(const Gauge& concern)
+    void writeVerdict(const Gauge& gauge, const Verdict& verdict)
     {
-        const Headline headline = headlineOf(m_snapshot, concern, concern);
-        const Gauge& gauge = headline.gauge;
-        const Verdict verdict = gauge.role == concern.role ? verdictOf(m_snapshot, concern) : headline.verdict;
         block(fmt::format("### {} {}", signOf(verdict.fit), verdict.headline));
         if (!m_snapshot.isComplete())
             block("⚠️ **" + verdict.coverage + ".** The sizes are only of what was seen.");

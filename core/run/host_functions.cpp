@@ -53,14 +53,12 @@ std::string cythonName(std::string_view symbol)
 /// Without template arguments, so that instances count together.
 std::string plainName(const std::string& symbol)
 {
-    if (symbol.starts_with("__pyx_"))
-        return cythonName(symbol);
     std::string name;
     // The compiler's copies of a function have an ending such as ".isra.0".
     for (const std::string& part : nameParts(std::string_view(symbol).substr(0, symbol.find('.'))))
         name.append(name.empty() ? "" : "::")
             .append(part, 0, part.starts_with("operator") ? part.size() : part.find('<'));
-    return name;
+    return name.starts_with("__pyx_") ? cythonName(name) : name;
 }
 
 } // namespace

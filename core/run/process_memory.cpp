@@ -166,7 +166,6 @@ std::vector<ProcessMemory> memoryOf(const std::vector<ProcessRecord>& processes,
         for (std::uint32_t device = 0; device < process.journal->devices.size(); ++device)
             if (process.journal->devices[device].capacity > 0)
                 all.push_back(DeviceReader(process, device, modules, names).read());
-    std::ranges::stable_sort(all, std::greater(), [](const ProcessMemory& memory) { return memory.peak.total; });
     return all;
 }
 

@@ -5,7 +5,7 @@
 
 namespace cuatlas {
 
-/// Of each process on each GPU that it used, the highest peak first.
+/// Of each process on each GPU that it used.
 std::vector<ProcessMemory> memoryOf(const std::vector<ProcessRecord>& processes, const RunModules& modules);
 
 } // namespace cuatlas

@@ -186,7 +186,10 @@ Snapshot mapRecording(const std::string& folder, Run run)
     RunModules modules;
     const std::vector<std::uint64_t> order = readModules(folder, processes, modules, snapshot);
     addLaunches(processes, modules, snapshot);
-    run.memory = memoryOf(processes, modules);
+    run += {.memory = memoryOf(processes, modules)};
+    for (ProcessMemory& memory : run.memory)
+        if (memory.failed)
+            memory.failed->isFatal = run.exitCode != 0;
     if (run.memory.empty() && order.empty())
         throw InputError(!snapshot.unread.empty() ? snapshot.unread.front().reason
                                                   : "the program used no GPU, or this machine has none");

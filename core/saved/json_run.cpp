@@ -34,6 +34,7 @@ void writeMemory(JsonWriter& json, const ProcessMemory& memory)
             json.member("size", memory.failed->size);
             json.textOrNull("function", memory.failed->function);
             json.member("count", memory.failed->count);
+            json.member("fatal", memory.failed->isFatal);
             json.key("held").object([&] { writeMoment(json, memory.failed->held); });
         });
     json.key("timeline").array(memory.timeline, [&](const MemorySample& sample) {
@@ -82,7 +83,7 @@ ProcessMemory memoryFrom(const Fields& fields)
     if (const nlohmann::json* json = fields.find("failed_allocation")) {
         const Fields failed(*json);
         memory.failed = {askedFrom(failed, "size"), failed.get<std::string>("function"),
-                         failed.get<std::uint64_t>("count"), momentFrom(failed, "held")};
+                         failed.get<std::uint64_t>("count"), momentFrom(failed, "held"), failed.get("fatal", true)};
     }
     for (const nlohmann::json& sample : fields.items("timeline"))
         memory.timeline.push_back(

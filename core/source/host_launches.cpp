@@ -77,6 +77,9 @@ private:
         } else if (isOneOf(call.callee,
                            {"cuFuncSetAttribute", "cuKernelSetAttribute", "cudaKernelSetAttributeForDevice"})) {
             m_found.optIns[""].emplace();
+        } else if (call.callee.starts_with("cudaGetDeviceProperties") ||
+                   isOneOf(call.callee, {"cudaDeviceGetAttribute", "cuDeviceGetAttribute"})) {
+            m_found.asksGpu = true;
         } else if (!call.callee.starts_with("cuda")) {
             for (const std::string& argument : call.arguments)
                 handOn(argument);
@@ -110,6 +113,7 @@ private:
         if (kernel.empty())
             return;
         const Reach reach = reachOf(function, block);
+        const bool isEarly = function == "main" && precedesOptIns(kernel, block, marker);
         m_found.sites.push_back({std::move(kernel),
                                  {.block = sidesAt(marker, 4),
                                   .grid = sidesAt(marker, 1),
@@ -117,7 +121,20 @@ private:
                                   .file = std::string(call != nullptr ? call->file : ""),
                                   .line = call != nullptr ? call->line : 0,
                                   .isGuarded = reach == Reach::Guarded},
-                                 reach == Reach::FromMain});
+                                 reach == Reach::FromMain,
+                                 isEarly});
+    }
+
+    bool precedesOptIns(const std::string& kernel, int block, const HostCall& marker)
+    {
+        for (const auto& [name, number] : m_callers["cudaFuncSetAttribute"])
+            for (const HostCall& call : m_functions.at(name).blocks.at(number).calls)
+                if (call.callee == "cudaFuncSetAttribute" && !call.arguments.empty() &&
+                    m_kernels.kernelCalled(call.arguments[0]) == kernel &&
+                    (name != "main" || (number == block && &call < &marker) ||
+                     m_functions.at(name).leadsTo(number, block)))
+                    return false;
+        return true;
     }
 
     Reach reachOf(std::string_view function, int block)

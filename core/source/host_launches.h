@@ -30,6 +30,8 @@ struct HostLaunches {
         Launch launch;
         /// Nothing outside this source decides whether it happens.
         bool isFromMain = false;
+        /// It is in `main`, and so is each opt-in of this source for its kernel, but later.
+        bool precedesOptIn = false;
     };
 
     std::vector<Site> sites;
@@ -38,6 +40,8 @@ struct HostLaunches {
     /// The kernels whose address it hands to other code.
     std::set<std::string> handedOn;
     bool hasMain = false;
+    /// It asks what its GPU has, and so may leave out what that lacks.
+    bool asksGpu = false;
 };
 
 /// From what `dumpHostCode` gives. Files are spelled as the compiler was given them.

@@ -92,17 +92,27 @@ bool startsLoop(const HostFunction& function, int number)
     });
 }
 
-/// The CUDA function whose status the block tests; empty where it tests anything else.
-std::string_view statusTestedIn(const HostFunction& function, const HostBlock& block)
+/// The function whose result the block tests; empty where it tests anything else.
+std::string_view resultTestedIn(const HostFunction& function, const HostBlock& block)
 {
-    if (!block.condition.ends_with("= 0)"))
-        return {};
     const std::string_view value = std::string_view(block.condition).substr(0, block.condition.find(' '));
     for (const auto& [number, other] : function.blocks)
         for (const HostCall& call : other.calls)
-            if (call.result == value && call.callee.starts_with("cuda"))
+            if (call.result == value)
                 return call.callee;
     return {};
+}
+
+/// Of a test that leads to an exit or a throw. Most are of memory, files and arguments, or lie in a library's
+/// container.
+bool mayBeOfLimit(const HostBlock& block, std::string_view tested)
+{
+    constexpr std::uint64_t fewestThreads = 31;
+    constexpr std::uint64_t mostShared = 1 << 20;
+    const std::uint64_t bound = parseNumber(after(after(block.condition, " "), " ", ")")).value_or(0);
+    const bool isStandard = tested.starts_with("_ZSt") || tested.starts_with("_ZNSt") || tested.starts_with("_ZNKSt");
+    return (bound >= fewestThreads && bound <= mostShared) ||
+           (tested.starts_with("_Z") && !isStandard && !block.condition.ends_with(" 0B)"));
 }
 
 } // namespace
@@ -125,12 +135,20 @@ bool HostFunction::isGuarded(int block) const
         }
         if (!canArrive || !canMiss || startsLoop(*this, number))
             continue;
+        const std::string_view tested = resultTestedIn(*this, branch->second);
+        const bool isStatus = tested.starts_with("cuda");
         // Trying the opt-in, and doing without where it fails, is a test of the GPU.
-        const std::string_view tested = statusTestedIn(*this, branch->second);
-        if (tested.empty() || (tested == "cudaFuncSetAttribute" && goesOnWithout))
+        if (goesOnWithout ? !isStatus || tested == "cudaFuncSetAttribute" : mayBeOfLimit(branch->second, tested))
             return true;
     }
     return false;
+}
+
+bool HostFunction::leadsTo(int from, int to) const
+{
+    return blocks.contains(from) && std::ranges::any_of(blocks.at(from).next, [&](int next) {
+               return reachedFrom(*this, next, -1).contains(to);
+           });
 }
 
 std::map<std::string_view, HostFunction> parseHostListing(std::string_view listing)

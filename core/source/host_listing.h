@@ -35,8 +35,10 @@ struct HostFunction {
     std::vector<std::string> stored;
 
     /// Whether a test at run time can keep the block from running. A loop's own test does not count, and neither does
-    /// giving up after a CUDA call has failed.
+    /// giving up over something else, such as a call that has failed.
     bool isGuarded(int block) const;
+    /// Whether `to` can run after `from` has.
+    bool leadsTo(int from, int to) const;
 };
 
 /// By assembler name.

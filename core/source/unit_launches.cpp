@@ -58,7 +58,7 @@ private:
             const auto& optIns = other.host.optIns;
             if (isPrivate && &other != &unit)
                 continue;
-            if (optIns.contains(site.kernel))
+            if (optIns.contains(site.kernel) && !(&other == &unit && site.precedesOptIn))
                 sizes.insert(optIns.at(site.kernel).begin(), optIns.at(site.kernel).end());
             if (optIns.contains(""))
                 sizes.emplace();
@@ -74,8 +74,9 @@ private:
 
         if (unit.isForAnyGpu)
             launch.roomElsewhere = largestSharedOptIn();
+        const bool mayChoose = unit.archs.size() > 1 && (!site.isFromMain || unit.host.asksGpu);
         for (const Arch arch : unit.archs)
-            if (const SmLimits* sm = smLimitsOf(arch); sm != nullptr && !site.isFromMain && unit.archs.size() > 1)
+            if (const SmLimits* sm = smLimitsOf(arch); sm != nullptr && mayChoose)
                 launch.roomElsewhere = std::max(launch.roomElsewhere, sm->sharedOptIn);
         return launch;
     }

@@ -2,6 +2,7 @@
 #include "reported.h"
 #include "support/catch.h"
 
+#include "core/base/text.h"
 #include "support/files.h"
 #include "support/schema.h"
 
@@ -14,7 +15,7 @@ using namespace cuatlas::test;
 namespace {
 
 const std::string launchPreamble = R"(#include <cstdio>
-#include <cstdlib>
+#include <vector>
 #define MUST(call) if ((call) != cudaSuccess) exit(1)
 #define OPT_IN(kernel, bytes) cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes)
 extern __shared__ float more[];
@@ -66,7 +67,12 @@ TEST_CASE("a launch's constants come from the compiler, in each toolkit", "[laun
 {
     const TempFolder folder;
     const std::string source = folder.write("a é.cu", launchPreamble + R"(struct Cell { double v[3]; };
-namespace grid { template <int N, class T> __global__ void tile(T*) {} }
+namespace grid { template <int N, class T>
+__global__ void tile(T* cells,
+                     int count = 0)
+{
+    cells[count] = {};
+} }
 namespace { __global__ void hidden() {} }
 __global__ void sized(float*) {}
 __global__ void byCall(float*) {}
@@ -82,14 +88,15 @@ void all(int n, cudaStream_t stream) {
     for (const TestToolkit& toolkit : allToolkits()) {
         CAPTURE(toolkit.version);
         const nlohmann::json report =
-            parsedReport({"--toolkit", toolkit.folder, "--arch", "sm_80", source, "--", "--extended-lambda"});
+            parsedReport({"--toolkit", toolkit.folder, "--arch", "sm_80", source, "--", "--extended-lambda",
+                          "--default-stream", toolkit.version == 122 ? "legacy" : "per-thread"});
         CHECK(shapesIn(report, "tile<16") == "[16,4,1] 384 null");
         CHECK(shapesIn(report, "tile<32") == "[32,4,1] 768 null");
         CHECK(shapesIn(report, "hidden") == "[96,1,1] 0 null");
         CHECK(shapesIn(report, "sized") == "null null null");
         CHECK(shapesIn(report, "apply") == "[7,1,1] 0 null");
         CHECK(shapesIn(report, "byCall") == "[48,1,1] 12 null");
-        CHECK(launchesIn(report, "hidden").at(0)["line"] == 19);
+        CHECK(launchesIn(report, "hidden").at(0)["line"] == 24);
         CHECK(launchesIn(report, "hidden").at(0)["file"] == source);
     }
 }
@@ -101,6 +108,9 @@ TEST_CASE("a launch that cannot succeed is an error, and one that correct code m
          "2,048 threads a block, and the limit is 1,024; also 300,000"},
         {"int main(int n, char**) { MUST(cudaMalloc(&o, 4)); for (int i = 0; i < n; ++i) k<<<1, 1025>>>(o); }", "", 1,
          "1,025"},
+        {"int main(int n, char**) { std::vector<float> v(n); if (!malloc(n)) abort(); k<<<1, 1025>>>(v.data()); }", "",
+         1, "1,025"},
+        {"int main() { k<<<1, 32, 60000>>>(o); OPT_IN(k, 60000); }", "sm_80", 1, "without an opt-in"},
         {"int main() { k<<<1, 32, 49153>>>(o); }", "sm_80", 1, "without an opt-in"},
         {"void run() { own<<<1, 32, 49153>>>(o); }", "sm_80", 1, "without an opt-in"},
         {"void run() { MUST(OPT_IN(k, 150000)); k<<<1, 32, 150000>>>(o); }", "sm_86", 1, "it fits on sm_80"},
@@ -115,6 +125,10 @@ TEST_CASE("a launch that cannot succeed is an error, and one that correct code m
         {"void run() { if (OPT_IN(k, 150000) == cudaSuccess) k<<<1, 32, 150000>>>(o); }", "sm_86", 0,
          "A test at run time"},
         {"void run() { OPT_IN(k, 150000); k<<<1, 32, 150000>>>(o); }", "sm_80,sm_86", 0, "only for a larger GPU"},
+        {"int most(); void run() { if (most() < 2048) throw 1; k<<<1, 2048>>>(o); }", "", 0, "A test at run time"},
+        {"void need(int); int main() { int n; cudaDeviceGetAttribute(&n, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0); "
+         "need(n); OPT_IN(k, 150000); k<<<1, 32, 150000>>>(o); }",
+         "sm_80,sm_86", 0, "only for a larger GPU"},
         {"int main() { OPT_IN(k, 150000); k<<<1, 32, 150000>>>(o); }", "", 0, "only for a larger GPU"},
 
         {"void init() { OPT_IN(own, 60000); } void run() { own<<<1, 32, 60000>>>(o); }", "sm_80", 0,
@@ -129,9 +143,12 @@ TEST_CASE("a launch that cannot succeed is an error, and one that correct code m
     Words arguments{"check", folder.write("k.cu", launchPreamble + code)};
     if (*archs != '\0')
         arguments.insert(arguments.end(), {"--arch", archs});
-    CHECK(runCuatlas(arguments).status == status);
+    const Ran checked = runCuatlas(arguments);
+    CHECK(checked.status == status);
     arguments.front() = "report";
-    CHECK_THAT(runCuatlas(arguments).out, mentions(words));
+    const std::string report = runCuatlas(arguments).out;
+    CHECK_THAT(report, mentions(words));
+    CHECK(contains(checked.out, "[launch-may-fail]") == contains(report, "[launch-may-fail]"));
 }
 
 TEST_CASE("an opt-in and a launch can be in other files than their kernel", "[launch][toolkit]")
@@ -183,7 +200,8 @@ TEST_CASE("Triton's cache shows each variant, and advises in Triton's words", "[
     CHECK(checked.status == 1);
     CHECK_THAT(checked.out, mentions("327,680") && mentions("num_stages") && !mentions("__launch_bounds__"));
 
-    folder.write("triton/0/HUGEKEY/product.json", "{\"num_warps\": 8, \"sha");
+    folder.write(GENERATE("triton/0/HUGEKEY/product.json", "triton/0/HUGEKEY/product.cubin"),
+                 "{\"num_warps\": 8, \"sha");
     CHECK(runCuatlas({"check", folder.path()}).status == 2);
 }
 

@@ -155,6 +155,15 @@ TEST_CASE("the program's own profiler comes first", "[run][toolkit][cupti]")
     CHECK(before.ran.err == "cuatlas: there is no map: a profiler is attached already, and CUPTI serves only one\n");
 }
 
+TEST_CASE("a map that cannot be saved is printed", "[run][toolkit][cupti]")
+{
+    Words arguments = onStandInGpu({"gpu0", "field"});
+    arguments.insert(arguments.begin(), {"run", "-o", "/no/such/folder/run.json", "--"});
+    const Ran ran = runCuatlas(arguments);
+    CHECK(ran.status == 0);
+    CHECK_THAT(ran.err, mentions("makeField") && mentions("/no/such/folder/run.json"));
+}
+
 TEST_CASE("cuatlas-probe records a run too", "[run][toolkit][cupti]")
 {
     const Recorded it = recorded(onStandInGpu({"gpu0", "launch", "fail"}), {CUATLAS_BIN_DIR "/cuatlas-probe"});
@@ -222,6 +231,8 @@ TEST_CASE("saved runs are compared, and held against budgets", "[run]")
     CHECK_THAT(runCuatlas({"diff", before, after}).out,
                mentions("Peak device memory grew by 1,048,576 bytes") && mentions("solver::makeField"));
     CHECK_THAT(runCuatlas({"diff", before, before}).out, mentions("No difference"));
+    CHECK_THAT(runCuatlas({"diff", before, fixture("run/solver-failed.json")}).out, mentions("1 failed allocation"));
+    CHECK(runCuatlas({"check", before, fixture("run/solver-failed.json")}).status == 1);
 
     const auto checked = [&](const std::string& budget, const std::string& input) {
         return runCuatlas({"check", input, "--budget", folder.write("budget.toml", budget)});

@@ -62,7 +62,7 @@ TEST_CASE("each case gives its finding, and no other", "[findings][toolkit][rele
         Row{"param-space-overflow", "error parameter-overflow", "const Pose*"},
         Row{"stack-reserves-vram", "warning large-stack", "13.5 GiB on an A100"},
         Row{"stack-unbounded-recursion", "warning unbounded-stack", "weigh"},
-        Row{"registers-vs-block-size", "warning registers-cap-block", "at most 384 threads"},
+        Row{"registers-vs-block-size", "error launch-fails", "at most 384 threads"},
         Row{"device-runtime-pulled-in", "note device-runtime", "13,181 bytes"},
         Row{"duplicate-kernels", "note duplicate-kernel", "3 modules for sm_80, with 2,944 bytes"},
         Row{"healthy-solver", "note scattered-constant-read and warning scattered-constant-read",
@@ -96,7 +96,7 @@ TEST_CASE("equal tables, strings and a copied parameter are found", "[findings][
 TEST_CASE("spills are found", "[findings][toolkit]")
 {
     const std::string source = contentsOf(fixture("cases/registers-vs-block-size/moments.cu"));
-    CHECK(idsOf(findingsIn(source, {"-maxrregcount=128"})) == "note register-spills and note registers-cap-block");
+    CHECK(idsOf(findingsIn(source, {"-maxrregcount=128"})) == "note register-spills");
 }
 
 TEST_CASE("thousands of like findings fold into the costliest", "[findings]")

@@ -150,6 +150,15 @@ void View::follow(bool fresh)
         return;
     }
 
+    // Launches come after the first map, so one that fails takes the place of that map's answer.
+    if (const Gauge& concern = *next->firstConcern; concern.role == Role::SharedAtLaunch &&
+                                                    before->firstConcern->fit() != Fit::Over &&
+                                                    m_spec.place == before->firstConcern->place) {
+        show(mapOf(concern.place, concern.role), true);
+        emit revealed();
+        return;
+    }
+
     const std::optional<Place> same = samePlace(*before->snapshot, m_spec.place, *next->snapshot, shownArch);
     MapSpec spec = m_spec;
     if (same && same->kernel.has_value() == spec.place.kernel.has_value()) {

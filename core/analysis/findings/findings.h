@@ -37,6 +37,8 @@ struct Finding {
     std::size_t count = 1;
 };
 
+/// `check` names it, and does not fail on it.
+constexpr std::string_view doubtfulLaunchId = "launch-may-fail";
 /// That finding is about a run, so its place means nothing.
 constexpr std::string_view failedAllocationId = "allocation-failed";
 

@@ -65,7 +65,7 @@ public:
     {
         for (const Launch& launch : m_kernel.launches)
             if (const LaunchOutcome outcome = outcomeOf(m_module, m_kernel, launch); outcome != LaunchOutcome::Works)
-                m_found.push_back({outcome == LaunchOutcome::Fails ? "launch-fails" : "launch-may-fail",
+                m_found.push_back({outcome == LaunchOutcome::Fails ? "launch-fails" : doubtfulLaunchId,
                                    outcome == LaunchOutcome::Fails ? Severity::Error : Severity::Warning,
                                    m_place,
                                    Role::SharedAtLaunch,
@@ -175,13 +175,11 @@ void findFailedAllocations(const Snapshot& snapshot, const Place&, Candidates& f
 {
     if (!snapshot.run || snapshot.modules.empty())
         return;
-    // A caching allocator frees what it keeps and tries again.
-    const bool recovered = snapshot.run->succeeded();
     for (const ProcessMemory& memory : snapshot.run->memory)
         if (memory.failed)
             found.push_back(
                 {failedAllocationId,
-                 recovered ? Severity::Warning : Severity::Error,
+                 memory.failed->isFatal ? Severity::Error : Severity::Warning,
                  {},
                  Role::Unsplit,
                  memory.failed->size,
