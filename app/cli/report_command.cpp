@@ -46,7 +46,6 @@ int runReport(Program& program, const QStringList& words)
     Request request = line.request(line.has("watch") ? Details::OfOverflows
                                    : listsAll        ? Details::All
                                                      : Details::OfFindings);
-    request.needsLaunches = !line.has("details");
     const ProbePtr probe = takeStoredProbe(line, request);
     request.figuresOnly = options.format == Format::Text && !probe;
     if (line.has("example"))

@@ -44,7 +44,7 @@ struct Request {
     /// shared variables and the readers of global ones.
     bool figuresOnly = false;
     Details details = Details::OfFindings;
-    /// Read the launches in host code also with `Details::OfOverflows`, since a verdict can depend on them.
+    /// Read the launches in host code also below `Details::OfFindings`, since a verdict can depend on them.
     bool needsLaunches = false;
     /// May change a project's commands before they run: a trial points them at its patched copy.
     std::function<void(Project&)> alterProject;
