@@ -46,10 +46,17 @@ int bestBlockOf(const SmLimits& sm, const Function& kernel, BlockNeeds needs)
 {
     if (kernel.requiredBlock)
         return int(std::min<std::uint64_t>(volumeOf(*kernel.requiredBlock), largestBlock));
-    std::pair<double, int> best;
-    for (needs.threads = std::clamp(kernel.launchBound.value_or(largestBlock), 1, largestBlock);
-         needs.threads > 0 && best.first < 1; needs.threads = (warpsOf(needs) - 1) * threadsPerWarp)
-        best = std::max(best, {residentShare(sm, needs), needs.threads});
+    const int largest =
+        std::max(std::min(kernel.launchBound.value_or(largestBlock), sm.blockCapOf(needs.registers)), 1);
+    needs.threads = largest;
+    const Occupancy atLargest = occupancyOf(sm, needs);
+    const int slots = std::min(atLargest.byShared, atLargest.byBlockSlots);
+    const int room = std::min(sm.threads / threadsPerWarp, sm.warpsAllowedBy(needs.registers));
+    // Resident warps, and the block that gives them.
+    std::pair best(0, largest);
+    for (int warps = warpsOf(needs); warps > 0 && best.first < std::min(room, slots * warps); --warps)
+        if (const int resident = std::min(room / warps, slots) * warps; resident > best.first)
+            best = {resident, std::min(warps * threadsPerWarp, largest)};
     return best.second;
 }
 

@@ -72,6 +72,22 @@ TEST_CASE("occupancy agrees with cuda_occupancy.h", "[occupancy][toolkit][releas
     }
 }
 
+TEST_CASE("with no launch, occupancy is that of the best block", "[occupancy]")
+{
+    std::mt19937 random(6);
+    for (const SmLimits& sm : allSmLimits())
+        for (int round = 0; round < 100; ++round) {
+            const Bytes shared = random() % sharedWithoutOptIn >> random() % 8;
+            const Function kernel{.registers = 1 + random() % 255,
+                                  .launchBound = 1 + random() % largestBlock,
+                                  .regions = {sharedMemory(shared, 0, sharedWithoutOptIn)}};
+            double best = 0;
+            for (int threads = 1; threads <= kernel.launchBound; ++threads)
+                best = std::max(best, residentShare(sm, {*kernel.registers, shared, threads}));
+            REQUIRE(residencyOf({.arch = Arch{sm.arch}}, kernel)->share() == best);
+        }
+}
+
 TEST_CASE("the next step is exactly as far as it is said to be", "[occupancy]")
 {
     const SmLimits& sm = *smLimitsOf(Arch{80});
