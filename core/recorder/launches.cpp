@@ -72,7 +72,7 @@ const Launches::KnownFunction& Launches::functionOf(Handle context, std::uint32_
 std::uint32_t Launches::shapeOf(Handle context, std::uint32_t device, const Asked& asked, int result)
 {
     const KnownFunction& known = functionOf(context, device, asked);
-    const ShapeKey key{known.kernel, asked.block, asked.cluster != Sides() ? asked.cluster : known.requiredCluster,
+    const ShapeKey key{known.kernel, asked.block, asked.cluster[0] != 0 ? asked.cluster : known.requiredCluster,
                        asked.dynamicShared, result};
     if (const auto same = m_shapes.find(key); same != m_shapes.end())
         return same->second;
