@@ -93,6 +93,14 @@ TEST_CASE("a run's peak adds up to the driver's count, by host function", "[run]
     CHECK(it.memory()["timeline"].back()["total"] == it.memory()["peak"]["total"].get<std::uint64_t>() - 50 * mebibyte);
 }
 
+TEST_CASE("a neighbour's managed memory adds no more than the program's own", "[run][toolkit][cupti]")
+{
+    const auto peakWith = [](const char* variable) {
+        return recorded(onStandInGpu({variable, "gpu0", "memory"})).memory()["peak"]["total"].get<std::uint64_t>();
+    };
+    CHECK(peakWith("STAND_IN_NEIGHBOUR=1") == peakWith("ALONE=1") + 6 * mebibyte);
+}
+
 TEST_CASE("where the driver cannot tell processes apart, the context is unknown", "[run][toolkit][cupti]")
 {
     const Recorded it = recorded(onStandInGpu({"STAND_IN_DESKTOP=1", "STAND_IN_WITHOUT_NVML=1", "gpu0", "field"}));

@@ -188,7 +188,8 @@ describe("the HTML report", () => {
     withPage(cuatlas("scene.html", ["report", sceneCopy()]), {}, async (page) => {
       await tile(page, "materials × 384").dblclick({ position: { x: 20, y: 8 } });
       await sees(page, "#path", "scene");
-      await sees(page, "#items", "Material[384]");
+      await sees(page, "#details", "Material[384]");
+      await sees(page, "#items", "scene.materials[].albedo");
     }),
   );
 
