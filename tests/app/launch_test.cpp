@@ -148,7 +148,7 @@ TEST_CASE("a launch that cannot succeed is an error, and one that correct code m
     arguments.front() = "report";
     const std::string report = runCuatlas(arguments).out;
     CHECK_THAT(report, mentions(words));
-    CHECK(contains(checked.out, "[launch-may-fail]") == contains(report, "[launch-may-fail]"));
+    CHECK(cuatlas::contains(checked.out, "[launch-may-fail]") == cuatlas::contains(report, "[launch-may-fail]"));
 }
 
 TEST_CASE("an opt-in and a launch can be in other files than their kernel", "[launch][toolkit]")
