@@ -34,8 +34,8 @@ Gauge gaugeOf(const Place& place, const Region& region)
 auto concernKey(const Snapshot& snapshot, const Gauge& gauge)
 {
     const Module& module = snapshot.modules[gauge.place.module];
-    return std::tuple(gauge.fit() == Fit::Over, gauge.fullness(), !module.relocatable, gauge.used.has_value(),
-                      !module.kernels.empty(), deviceFor(snapshot, gauge.place.module) != nullptr);
+    return std::tuple(gauge.concern(), !module.relocatable, gauge.used.has_value(), !module.kernels.empty(),
+                      deviceFor(snapshot, gauge.place.module) != nullptr);
 }
 
 /// The gauge nearest its limit for each module and each kernel, in the snapshot's order.
@@ -45,9 +45,8 @@ void forEachFullest(const Snapshot& snapshot, std::optional<Arch> only, Visit vi
     const auto visitFullest = [&](const Place& place) {
         const std::vector<Gauge> gauges = gaugesAt(snapshot, place);
         if (!gauges.empty())
-            visit(*std::ranges::max_element(gauges, {}, [](const Gauge& gauge) {
-                return std::tuple(gauge.fit() == Fit::Over, gauge.fullness(), gauge.used.has_value());
-            }));
+            visit(*std::ranges::max_element(
+                gauges, {}, [](const Gauge& gauge) { return std::tuple(gauge.concern(), gauge.used.has_value()); }));
     };
     for (std::size_t module = 0; module < snapshot.modules.size(); ++module) {
         if (only && snapshot.modules[module].arch != only)

@@ -23,10 +23,10 @@ ComparisonRow rowOf(const Snapshot& snapshot, std::optional<Arch> arch)
 {
     ComparisonRow row{.toolkit = snapshot.toolkit ? snapshot.toolkit->name() : "as built", .arch = archLabel(arch)};
     std::optional<Gauge> worst;
-    const auto rank = [](const Gauge& gauge) { return std::pair(gauge.fit() == Fit::Over, gauge.fullness()); };
     const auto take = [&](const Place& place) {
         for (const Gauge& gauge : gaugesAt(snapshot, place)) {
-            if ((gauge.role == Role::User || gauge.fit() == Fit::Over) && (!worst || rank(gauge) > rank(*worst)))
+            if ((gauge.role == Role::User || gauge.fit() == Fit::Over) &&
+                (!worst || gauge.concern() > worst->concern()))
                 worst = gauge;
             if (!gauge.used || (gauge.role != Role::User && gauge.role != Role::StaticShared))
                 continue;

@@ -3,7 +3,9 @@
 #include "ui/render/drawing.h"
 
 #include <QGraphicsLayout>
+#include <QLineSeries>
 #include <QLocale>
+#include <QScatterSeries>
 
 namespace cuatlas {
 
@@ -34,6 +36,21 @@ void ChartView::invalidate()
     chart()->setTitleBrush(Theme::current().text);
     populate();
     viewport()->update();
+}
+
+void ChartView::addCurve(const QList<QPointF>& points, QPointF marked)
+{
+    const Theme& theme = Theme::current();
+    auto* curve = new QLineSeries;
+    curve->append(points);
+    auto* dot = new QScatterSeries;
+    dot->append(marked);
+    chart()->addSeries(curve);
+    chart()->addSeries(dot);
+    curve->setPen(QPen(theme.accent, 2));
+    dot->setColor(theme.text);
+    dot->setBorderColor(theme.surface);
+    dot->setMarkerSize(11);
 }
 
 void ChartView::addAxis(QAbstractAxis* axis, Qt::Alignment side)

@@ -16,6 +16,8 @@ public:
 protected:
     /// Adds series and axes to the empty chart.
     virtual void populate() = 0;
+    /// A line, with a dot at `marked`.
+    void addCurve(const QList<QPointF>& points, QPointF marked);
     /// Styles the axis, and attaches every series to it.
     void addAxis(QAbstractAxis* axis, Qt::Alignment side);
 

@@ -7,8 +7,6 @@
 #include "ui/widgets/common/look.h"
 
 #include <QComboBox>
-#include <QLineSeries>
-#include <QScatterSeries>
 #include <QSpinBox>
 #include <QValueAxis>
 
@@ -50,16 +48,7 @@ protected:
         chart()->setTitle(m_points.isEmpty() ? QString() : m_title);
         if (m_points.isEmpty())
             return;
-        auto* curve = new QLineSeries;
-        curve->append(m_points);
-        auto* dot = new QScatterSeries;
-        dot->append(m_current);
-        chart()->addSeries(curve);
-        chart()->addSeries(dot);
-        curve->setPen(QPen(Theme::current().accent, 2));
-        dot->setColor(Theme::current().text);
-        dot->setBorderColor(Theme::current().surface);
-        dot->setMarkerSize(11);
+        addCurve(m_points, m_current);
         const auto addScale = [&](Qt::Alignment side, double to, double step, const char* format) {
             auto* axis = new QValueAxis;
             addAxis(axis, side);

@@ -5,8 +5,6 @@
 #include "ui/render/tiles.h"
 #include "ui/widgets/common/look.h"
 
-#include <QLineSeries>
-#include <QScatterSeries>
 #include <QValueAxis>
 
 namespace cuatlas {
@@ -71,16 +69,7 @@ void MemoryChart::populate()
 {
     if (m_steps.isEmpty())
         return;
-    auto* line = new QLineSeries;
-    line->append(m_steps);
-    auto* dot = new QScatterSeries;
-    dot->append(m_moment);
-    chart()->addSeries(line);
-    chart()->addSeries(dot);
-    line->setPen(QPen(Theme::current().accent, 2));
-    dot->setColor(Theme::current().text);
-    dot->setBorderColor(Theme::current().surface);
-    dot->setMarkerSize(11);
+    addCurve(m_steps, m_moment);
     const auto addScale = [&](Qt::Alignment side, double to, int steps, double margin, const char* format) {
         auto* axis = new QValueAxis;
         addAxis(axis, side);
