@@ -9,13 +9,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-# Reading the headers of Qt and the libraries is most of the work, so sources are compiled in batches.
+# Reading the headers of Qt and the libraries is most of the work, so the sources of a target are compiled together.
 option(CMAKE_UNITY_BUILD "Compile several sources at a time: quick from scratch, slow after an edit" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "How many sources; 0 is all those of a target")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "How many sources; 0 is all those of a target")
 
 option(CUATLAS_WINDOW "Build the window and the pictures, which need Qt Gui, Widgets, Charts and Svg" ON)
 option(CUATLAS_TESTS "Build the tests and the benchmark, which need the window" ${CUATLAS_WINDOW})
-option(CUATLAS_PRECOMPILE "Precompile the heavy headers; clang-tidy cannot read such a build" ON)
 
 # Aggregates are often filled in only in part, by name.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)

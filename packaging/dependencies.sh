@@ -9,7 +9,7 @@ build_packages=(g++ make cmake ninja-build pkgconf libfmt-dev nlohmann-json3-dev
 test_packages=(catch2 patch binutils openssh-client libwrap0 python3-jsonschema autoconf automake ccache clang-19 meson
     python3-setuptools zstd)
 # shellcheck disable=SC2034
-check_packages=(git clang-format clang-tidy libclang-rt-19-dev lld-19 shellcheck flake8)
+check_packages=(git clang-format clang-tidy-22 libclang-rt-19-dev lld-19 shellcheck flake8)
 
 # Downloads are kept here, outside the checkout, so that a fresh clone finds them.
 downloads=${XDG_CACHE_HOME:-$HOME/.cache}/cuatlas-bootstrap

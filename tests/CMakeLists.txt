@@ -1,13 +1,27 @@
 find_package(Catch2 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
+# Optimising the tests themselves takes longer than it saves.
+add_library(cuatlas_test_options INTERFACE)
+target_compile_options(cuatlas_test_options INTERFACE -O0)
+# GCC 13 takes each lookup by a temporary name for a reference to that name.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    target_compile_options(cuatlas_test_options INTERFACE -Wno-dangling-reference)
+endif()
+target_compile_definitions(cuatlas_test_options INTERFACE CUATLAS_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_link_libraries(cuatlas_test_options INTERFACE Catch2::Catch2 nlohmann_json::nlohmann_json Qt6::Core)
+set(catch "${CMAKE_CURRENT_SOURCE_DIR}/support/catch.h")
+cuatlas_header_set(test USES cuatlas_test_options HEADERS "${catch}" <QCoreApplication> <nlohmann/json.hpp> <random>)
+cuatlas_header_set(ui_test USES cuatlas_test_options Qt6::Charts Qt6::Test HEADERS "${catch}" <QtWidgets> <QTest>)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(cuatlas_test_support STATIC ${support_sources})
-set_source_files_properties(support/default_main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/default_main.cpp support/session.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/session.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(cuatlas_test_support PUBLIC .)
-target_link_libraries(cuatlas_test_support PUBLIC Catch2::Catch2 cuatlas_model Qt6::Core)
+target_link_libraries(cuatlas_test_support PUBLIC cuatlas_model Qt6::Core PRIVATE cuatlas_test_options)
+cuatlas_use_headers(cuatlas_test_support test)
 target_compile_definitions(cuatlas_test_support PUBLIC
-    CUATLAS_CATCH_VERSION=${Catch2_VERSION_MAJOR}
     CUATLAS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     CUATLAS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
@@ -36,14 +50,8 @@ function(cuatlas_test name folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
     add_executable(test-${name} ${sources})
     set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-    target_link_libraries(test-${name} PRIVATE cuatlas_test_support ${ARGN})
-    # Optimising the tests themselves takes longer than it saves.
-    target_compile_options(test-${name} PRIVATE -O0)
-    # GCC 13 takes each lookup by a temporary name for a reference to that name.
-    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-        target_compile_options(test-${name} PRIVATE -Wno-dangling-reference)
-    endif()
-    cuatlas_precompile(test-${name} "${PROJECT_SOURCE_DIR}/tests/support/catch.h" <QCoreApplication> <filesystem> <fmt/core.h>)
+    target_link_libraries(test-${name} PRIVATE cuatlas_test_options cuatlas_test_support ${ARGN})
+    cuatlas_use_headers(test-${name} test)
     cuatlas_shards(${name} ${sources})
 endfunction()
 
@@ -54,12 +62,12 @@ cuatlas_test(robust robust cuatlas_fuzz_targets cuatlas_binary cuatlas_log cuatl
     cuatlas_saved)
 add_subdirectory(probe)
 cuatlas_test(ui ui cuatlas_stand_in cuatlas_widgets Qt6::Test)
-cuatlas_precompile(test-ui <QtWidgets> <QTest>)
+cuatlas_use_headers(test-ui ui_test)
 target_sources(test-ui PRIVATE robust/tsan_clone.cpp)
 add_dependencies(test-ui cuatlas)
-cuatlas_test(app app nlohmann_json::nlohmann_json)
+cuatlas_test(app app)
 add_dependencies(test-app product)
-cuatlas_test(builds builds nlohmann_json::nlohmann_json)
+cuatlas_test(builds builds)
 add_dependencies(test-builds cuatlas)
 
 add_custom_target(benchmarks)
@@ -83,6 +91,7 @@ cuatlas_benchmark(growth cuatlas_test_support cuatlas_measure)
 cuatlas_benchmark(exports cuatlas_render cuatlas_system cuatlas_measure)
 cuatlas_benchmark(window cuatlas_widgets Qt6::Test)
 target_include_directories(benchmark-window PRIVATE .)
+cuatlas_use_headers(benchmark-window widgets)
 cuatlas_benchmark(libraries cuatlas_binary cuatlas_measure Threads::Threads)
 cuatlas_stand_alone(benchmark-libraries)
 

@@ -42,8 +42,8 @@ std::string largestOf(const Region& region, const Function* owner)
     };
     std::vector<Share> shares;
     const std::vector<AllocationName> names = allocationNames(region, owner);
-    std::pmr::monotonic_buffer_resource memory;
-    std::pmr::unordered_map<std::string_view, std::size_t> shareOfName(names.size(), &memory);
+    std::pmr::monotonic_buffer_resource arena;
+    std::pmr::unordered_map<std::string_view, std::size_t> shareOfName(names.size(), &arena);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const Allocation& allocation = region.allocations[i];
         const bool named = !allocation.symbol.empty() || !allocation.provenance().description.empty();

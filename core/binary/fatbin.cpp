@@ -146,7 +146,7 @@ std::string wrapInFatbin(std::string_view cubin, Arch arch)
 {
     std::string payload(cubin);
     payload.resize(alignUp(payload.size(), 8));
-    const std::uint64_t suffix = arch.suffix == 'a' ? SuffixA : (arch.suffix == 'f' ? SuffixF : EntryFlag());
+    const std::uint64_t suffix = arch.suffix == 'a' ? SuffixA : (arch.suffix == 'f' ? SuffixF : std::uint64_t(0));
     const EntryHeader entry{.kind = CubinEntry,
                             .version = 0x0101,
                             .headerSize = sizeof(EntryHeader),

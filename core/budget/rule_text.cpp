@@ -50,8 +50,8 @@ std::optional<RuleText> findInManual(const QString& id, const QString& mark)
                 continue;
             const bool isBudget = section.contains("\n| " + mark);
             const QString title = isBudget ? "A budget in cuatlas.toml" : section.section('\n', 0, 0).section(' ', 1);
-            const RuleText rule{plainWords(title + " (" + id + ")"), plainWords(passageOf(section, mark)),
-                                section.section('\n', 1).trimmed().toStdString()};
+            RuleText rule{plainWords(title + " (" + id + ")"), plainWords(passageOf(section, mark)),
+                          section.section('\n', 1).trimmed().toStdString()};
             // A row or a paragraph of its own goes before a passing mention.
             if (isBudget || section.contains("\n\n" + mark))
                 return rule;

@@ -2,6 +2,8 @@
 
 #include "core/build/command_reader.h"
 
+#include <QTemporaryDir>
+
 namespace cuatlas {
 
 Project projectFromAnswer(const BuildAnswer& answer, const FolderSurvey& survey, const std::string& name)

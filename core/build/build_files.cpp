@@ -84,11 +84,17 @@ std::vector<ShellCommand> parseCommandListing(std::string_view text, const std::
     return commands;
 }
 
+Words readCMakeTargetFolders(const std::string& buildFolder)
+{
+    const std::string listing = readTextFile(buildFolder + "/CMakeFiles/TargetDirectories.txt");
+    const std::vector<std::string_view> folders = linesOf(listing);
+    return {folders.begin(), folders.end()};
+}
+
 std::vector<ShellCommand> readCMakeLinkScripts(const std::string& buildFolder)
 {
     std::vector<ShellCommand> commands;
-    const std::string targetFolders = readTextFile(buildFolder + "/CMakeFiles/TargetDirectories.txt");
-    for (const fs::path folder : linesOf(targetFolders))
+    for (const fs::path folder : readCMakeTargetFolders(buildFolder))
         for (const char* name : {"dlink.txt", "link.txt"})
             if (std::error_code ignored; fs::exists(folder / name, ignored))
                 append(commands, parseCommandListing(readTextFile(folder / name), folder.parent_path().parent_path()));
@@ -98,15 +104,14 @@ std::vector<ShellCommand> readCMakeLinkScripts(const std::string& buildFolder)
 std::vector<ShellCommand> readCMakeCompiles(const std::string& buildFolder)
 {
     std::string recipes;
-    const std::string targetFolders = readTextFile(buildFolder + "/CMakeFiles/TargetDirectories.txt");
-    for (const std::string_view folder : linesOf(targetFolders)) {
+    for (const std::string& folder : readCMakeTargetFolders(buildFolder)) {
         // Only these recipes use the variables of flags.make, and only an object's has -c.
-        const std::string rules = contentsIfAny(std::string(folder) + "/build.make");
+        const std::string rules = contentsIfAny(folder + "/build.make");
         std::string own;
         for (const std::string_view line : linesOf(rules))
             if (line.starts_with('\t') && contains(line, "_FLAGS)") && contains(line, " -c "))
                 own.append(line) += '\n';
-        const std::string variables = contentsIfAny(std::string(folder) + "/flags.make");
+        const std::string variables = contentsIfAny(folder + "/flags.make");
         for (const std::string_view line : linesOf(variables))
             if (const std::size_t end = line.find(" ="); end != std::string_view::npos && !line.starts_with('#'))
                 own = replaced(std::move(own), "$(" + std::string(line.substr(0, end)) + ")",
@@ -122,9 +127,8 @@ std::string readCMakeRecipes(const std::string& buildFolder)
     // These rules are not a part of the build.
     static const QRegularExpression aside(R"((\.[is]|/clean|/depend|\.provides|\.requires):)");
     std::string recipes;
-    const std::string targetFolders = readTextFile(buildFolder + "/CMakeFiles/TargetDirectories.txt");
-    for (const std::string_view folder : linesOf(targetFolders)) {
-        const std::string rules = contentsIfAny(std::string(folder) + "/build.make");
+    for (const std::string& folder : readCMakeTargetFolders(buildFolder)) {
+        const std::string rules = contentsIfAny(folder + "/build.make");
         bool counts = false;
         for (const std::string_view line : linesOf(rules)) {
             QString text = QString::fromUtf8(line.data(), std::ssize(line));

@@ -12,6 +12,9 @@ std::vector<ShellCommand> readCompileCommands(const std::string& path);
 /// One command a line, as `make -nw` or `ninja -t commands` prints them.
 std::vector<ShellCommand> parseCommandListing(std::string_view text, const std::string& directory);
 
+/// Where CMake keeps the rules of each target of a build folder.
+Words readCMakeTargetFolders(const std::string& buildFolder);
+
 /// The device links and archives that CMake's Makefile generator has prepared in a build folder.
 std::vector<ShellCommand> readCMakeLinkScripts(const std::string& buildFolder);
 

@@ -5,6 +5,8 @@
 #include "core/build/build_files.h"
 #include "core/system/text_file.h"
 
+#include <QTemporaryDir>
+
 #include <algorithm>
 #include <filesystem>
 

@@ -1,6 +1,7 @@
 #include "core/build/built_folder.h"
 
 #include "core/base/text.h"
+#include "core/build/build_files.h"
 #include "core/build/build_records.h"
 #include "core/build/file_kinds.h"
 #include "core/system/text_file.h"
@@ -23,9 +24,9 @@ std::set<std::string> objectsOf(const std::string& build)
                                          QRegularExpression::MultilineOption);
     static const QRegularExpression escape(R"([$\\](.))");
     std::string rules = contentsIfAny(build + "/build.ninja");
-    const std::string targetFolders = contentsIfAny(build + "/CMakeFiles/TargetDirectories.txt");
-    for (const std::string_view folder : linesOf(targetFolders))
-        rules += contentsIfAny(std::string(folder) + "/build.make");
+    std::error_code ignored;
+    for (const std::string& folder : fs::exists(build + "/Makefile", ignored) ? readCMakeTargetFolders(build) : Words())
+        rules += contentsIfAny(folder + "/build.make");
     std::set<std::string> objects;
     for (const QRegularExpressionMatch& match : rule.globalMatch(QString::fromStdString(rules)))
         objects.insert(match.captured(1).replace(escape, "\\1").toStdString());

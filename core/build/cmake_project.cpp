@@ -12,6 +12,8 @@
 #include "core/build/plain_commands.h"
 #include "core/system/text_file.h"
 
+#include <QTemporaryDir>
+
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -8,6 +8,8 @@
 #include "core/system/file_times.h"
 #include "core/system/text_file.h"
 
+#include <QTemporaryDir>
+
 #include <algorithm>
 #include <filesystem>
 

@@ -7,6 +7,8 @@
 #include "core/build/recording.h"
 #include "core/build/up_to_date.h"
 
+#include <QTemporaryDir>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -70,6 +72,8 @@ WatchedCommand::WatchedCommand(Words words, const std::string& directory)
     if (!m_trace.isWatching())
         throw InputError(whyNotWatching);
 }
+
+WatchedCommand::~WatchedCommand() = default;
 
 ProcessRequest WatchedCommand::request() const
 {

@@ -11,6 +11,7 @@ class WatchedCommand {
 public:
     /// Throws InputError where it cannot be watched.
     WatchedCommand(Words words, const std::string& directory);
+    ~WatchedCommand();
 
     /// How to run it. The caller does that, and then calls `finish`.
     ProcessRequest request() const;

@@ -2,10 +2,11 @@
 
 #include "core/model/snapshot.h"
 
-#include <QTemporaryDir>
-
 #include <map>
+#include <memory>
 #include <mutex>
+
+class QTemporaryDir;
 
 namespace cuatlas {
 

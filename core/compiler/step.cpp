@@ -8,6 +8,7 @@
 #include "core/system/text_file.h"
 
 #include <QDateTime>
+#include <QTemporaryDir>
 
 #include <fmt/core.h>
 
@@ -59,6 +60,11 @@ Words surroundingsOf(const CudaCommand& command)
     return parts;
 }
 
+std::string cacheKey(const StepContext& context, const CudaCommand& command, const Words& parts)
+{
+    return Cache::keyOf(Words{context.toolkit.identity} + surroundingsOf(command) + parts);
+}
+
 } // namespace
 
 Step::Step(const StepContext& context, const CudaCommand& command)
@@ -100,9 +106,25 @@ ProcessResult Step::run(Words arguments, const std::string& directory)
 
 std::vector<Words> Step::planOf(const Words& arguments, const std::string& directory)
 {
-    const ProcessResult plan = run(arguments + Words{"--dryrun", "--keep", "--keep-dir", path()}, directory);
+    // nvcc reads no source for it, so it outlasts an edit.
+    Words keyParts{"plan", directory};
+    for (const std::string& argument : arguments)
+        keyParts.push_back(replaced(argument, path(), ""));
+    const std::string key = cacheKey(m_context, m_command, keyParts);
+    const std::string scratchName = "scratch folder";
+    std::optional<StepResult> plan = m_context.cache.find(key);
+    if (plan) {
+        result.commands.push_back(plan->commands.front());
+    } else {
+        const bool succeeded =
+            run(arguments + Words{"--dryrun", "--keep", "--keep-dir", path()}, directory).succeeded();
+        plan = StepResult{.files = {{scratchName, path()}}, .commands = {result.commands.back()}};
+        if (succeeded)
+            m_context.cache.store(key, *plan);
+    }
+    const std::string text = replaced(plan->commands.front().output, plan->file(scratchName), path());
     std::vector<Words> commands;
-    for (const std::string_view line : linesOf(plan.output))
+    for (const std::string_view line : linesOf(text))
         if (Words words = line.starts_with("#$ ") ? splitWords(line.substr(3)) : Words(); !words.empty()) {
             if (words.front() == "cudafe++")
                 words.front() = m_context.toolkit.folder + "/bin/cudafe++";
@@ -147,7 +169,7 @@ bool Step::knowsItsInputs() const
 StepResult cachedStep(const StepContext& context, const CudaCommand& command, const Words& keyParts,
                       const std::function<void(Step&)>& make)
 {
-    const std::string key = Cache::keyOf(Words{context.toolkit.identity} + surroundingsOf(command) + keyParts);
+    const std::string key = cacheKey(context, command, keyParts);
     if (auto result = context.cache.find(key))
         return std::move(*result);
     Step step(context, command);

@@ -7,6 +7,8 @@
 #include "core/compiler/preload_image.h"
 #include "core/system/text_file.h"
 
+#include <QTemporaryDir>
+
 #include <cstring>
 #include <filesystem>
 #include <mutex>

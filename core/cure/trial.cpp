@@ -12,6 +12,8 @@
 #include "core/source/source_text.h"
 #include "core/system/text_file.h"
 
+#include <QTemporaryDir>
+
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -65,14 +65,6 @@ private:
     }
 
     /// A library has the same symbols for each of its architectures.
-    Value wholeNameOf(const Function& function)
-    {
-        const auto [entry, isNew] = m_wholeNames.try_emplace(function.symbol);
-        if (isNew)
-            entry->second = m_pool.text(demangled(function.symbol));
-        return entry->second;
-    }
-
     Value templateNameOf(const Function& function)
     {
         const auto [entry, isNew] = m_templateNames.try_emplace(templateStem(function.symbol));
@@ -158,7 +150,7 @@ private:
         const std::string name = m_snapshot.nameOf(kernel);
         return placeData(place, {{"name", m_pool.text(name)},
                                  {"brief", m_pool.text(functionLabel(name, false))},
-                                 {"whole", wholeNameOf(kernel)},
+                                 {"whole", m_wholeNames.of(kernel)},
                                  {"template", templateNameOf(kernel)},
                                  {"symbol", m_pool.text(kernel.symbol)}});
     }
@@ -179,7 +171,7 @@ private:
     const Snapshot& m_snapshot;
     std::optional<LikeRegions> m_like;
     std::map<std::size_t, Value> m_userBanks;
-    std::unordered_map<std::string_view, Value> m_wholeNames;
+    WholeNames m_wholeNames{m_pool};
     /// By `templateStem`.
     std::unordered_map<std::string_view, Value> m_templateNames;
     /// Of the kernel at hand.
@@ -187,6 +179,14 @@ private:
 };
 
 } // namespace
+
+Value WholeNames::of(const Function& function)
+{
+    const auto [entry, isNew] = m_bySymbol.try_emplace(function.symbol);
+    if (isNew)
+        entry->second = m_pool.text(demangled(function.symbol));
+    return entry->second;
+}
 
 std::vector<Value> modulesData(ValuePool& pool, const PlaceContext& context,
                                const std::vector<const ListedModule*>& modules)

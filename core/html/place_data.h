@@ -5,6 +5,8 @@
 #include "core/present/search.h"
 #include "core/treemap/tree.h"
 
+#include <unordered_map>
+
 // The page's data for modules and kernels. resources/html/script/types.d.ts has its types.
 
 namespace cuatlas {
@@ -15,6 +17,18 @@ struct PlaceContext {
     const std::vector<std::string>& marks;
     /// The order of the tables, by module and kernel.
     std::map<std::pair<std::size_t, std::optional<std::size_t>>, ValuePool::Value> ranks;
+};
+
+/// Functions' whole names as texts of a pool. Each is demangled once.
+class WholeNames {
+public:
+    explicit WholeNames(ValuePool& pool) : m_pool(pool) {}
+
+    ValuePool::Value of(const Function& function);
+
+private:
+    ValuePool& m_pool;
+    std::unordered_map<std::string_view, ValuePool::Value> m_bySymbol;
 };
 
 /// A `ModuleData` for each. It is quickest where they are one module's architectures.

@@ -15,7 +15,6 @@
 #include "core/treemap/map_choice.h"
 
 #include <atomic>
-#include <unordered_map>
 #include <utility>
 
 namespace cuatlas {
@@ -41,6 +40,7 @@ public:
     std::string json()
     {
         std::vector<std::vector<ListedModule>> listed;
+        listed.reserve(m_survey.concerns.size());
         for (const auto& [arch, concern] : m_survey.concerns)
             listed.push_back(listModules(m_survey, arch, {}));
         std::vector<std::vector<ValuePool::Field>> fields;
@@ -121,14 +121,6 @@ private:
     }
 
     /// A library has the same symbols for each of its architectures.
-    Value wholeNameOf(const Function& function)
-    {
-        const auto [entry, isNew] = m_wholeNames.try_emplace(function.symbol);
-        if (isNew)
-            entry->second = m_pool.text(demangled(function.symbol));
-        return entry->second;
-    }
-
     Value wholeMapData(std::optional<Arch> arch, WholeMap map, const std::vector<Gauge>& kernels, Value verdict)
     {
         constexpr std::string_view names[]{"all-constant", "all-shared", "all-global", "code"};
@@ -148,7 +140,8 @@ private:
             {"empty", m_pool.textUnless(tree[Tree::root].size > 0 ? "" : empty, {})},
             {"legend", legendData(m_pool, tree)},
             {"objects", factsData(m_pool, {})},
-            {"root", treeData(m_pool, tree, {m_snapshot, map, [this](const Function& it) { return wholeNameOf(it); }})},
+            {"root",
+             treeData(m_pool, tree, {m_snapshot, map, [this](const Function& it) { return m_wholeNames.of(it); }})},
             {"verdict", verdict},
         });
     }
@@ -198,8 +191,8 @@ private:
     const Snapshot& m_snapshot;
     Overview m_overview;
     const PageOptions& m_options;
-    std::unordered_map<std::string_view, Value> m_wholeNames;
     ValuePool m_pool;
+    WholeNames m_wholeNames{m_pool};
 };
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include "core/binary/wheel.h"
 
+#include <QTemporaryDir>
+
 #include <fmt/core.h>
 
 #include <algorithm>

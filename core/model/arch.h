@@ -19,7 +19,7 @@ struct Arch {
     static std::optional<Arch> parse(std::string_view text);
     std::string name() const;
 
-    auto operator<=>(const Arch&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads "< 0"
+    auto operator<=>(const Arch&) const = default;
 };
 
 /// What a region holds. The first five are roles of a constant bank.

@@ -159,6 +159,7 @@ private:
         const EarlyMaps early{earlyTo(m_job.observer.partReady), earlyTo(m_job.observer.firstArchReady),
                               earlyTo(m_job.observer.sizesReady)};
         std::vector<InputFile> built;
+        built.reserve(project.built.size());
         for (const NamedFile& file : project.built)
             built.push_back({file.path, file.name, true});
         Snapshot snapshot = mapProject(m_job, std::move(project), mapBinaries(m_job, built), builtArchs, early);

@@ -8,6 +8,8 @@
 #include "core/system/process.h"
 #include "core/system/text_file.h"
 
+#include <QTemporaryDir>
+
 #include <fmt/core.h>
 
 namespace cuatlas {

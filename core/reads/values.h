@@ -19,7 +19,7 @@ struct Value {
     /// Takes in what `other` may be too. Returns whether that changed anything.
     bool add(const Value& other);
     bool add(ReadIndex other) { return add(Value{other}); }
-    auto operator<=>(const Value&) const = default; // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads "< 0"
+    auto operator<=>(const Value&) const = default;
 };
 
 /// The number that an instruction adds to an address, or 0.

@@ -1,9 +1,10 @@
-# cuatlas_component(FOLDER [USES target...] [PRIVATE target...] [PRECOMPILE header...])
+# cuatlas_component(FOLDER [USES target...] [PRIVATE target...] [HEADERS set])
 #
 # Makes the static library cuatlas_<last part of FOLDER> from the sources in FOLDER. Its headers are
-# reachable, as "core/model/arch.h", only from targets that link it, so a wrong include fails to build.
+# reachable, as "core/model/arch.h", only from targets that link it, so a wrong include fails to build. HEADERS
+# names the set of precompiled headers that suits it best, where that is not "standard".
 function(cuatlas_component folder)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE;PRECOMPILE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADERS" "USES;PRIVATE")
     set(source_dir "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
     cmake_path(GET folder FILENAME name)
     set(target "cuatlas_${name}")
@@ -12,11 +13,10 @@ function(cuatlas_component folder)
 
     cuatlas_headers(${target} "${source_dir}")
     target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
-    if(arg_PRECOMPILE)
-        cuatlas_precompile(${target} ${arg_PRECOMPILE})
-    elseif(CUATLAS_PRECOMPILE)
-        target_precompile_headers(${target} REUSE_FROM cuatlas_standard_headers)
+    if(NOT arg_HEADERS)
+        set(arg_HEADERS standard)
     endif()
+    cuatlas_use_headers(${target} ${arg_HEADERS})
 endfunction()
 
 # Lets what links the target include the folder's headers by their path in the project.
@@ -68,10 +68,23 @@ function(cuatlas_use_moc)
     set_target_properties(${ARGN} PROPERTIES AUTOMOC ON AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 endfunction()
 
-function(cuatlas_precompile target)
-    if(CUATLAS_PRECOMPILE AND ARGN)
-        target_precompile_headers(${target} PRIVATE ${ARGN})
-    endif()
+add_custom_target(header-sets)
+
+# cuatlas_header_set(NAME [USES target...] [HEADERS header...]) precompiles those headers, and the standard ones that
+# nearly every source reads, once for all the targets that use the set.
+function(cuatlas_header_set name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HEADERS")
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
+    add_library(cuatlas_${name}_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
+    target_link_libraries(cuatlas_${name}_headers PRIVATE fmt::fmt ${arg_USES})
+    target_precompile_headers(cuatlas_${name}_headers PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory>
+        <mutex> <optional> <ostream> <ranges> <set> <span> <stop_token> <thread> <unordered_map> <variant> <vector>
+        <fmt/core.h> ${arg_HEADERS})
+    add_dependencies(header-sets cuatlas_${name}_headers)
+endfunction()
+
+function(cuatlas_use_headers target name)
+    target_precompile_headers(${target} REUSE_FROM cuatlas_${name}_headers)
 endfunction()
 
 # Makes an executable that reads binaries need no shared library beyond glibc's.
@@ -87,12 +100,3 @@ function(cuatlas_stand_alone target)
     endforeach()
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
 endfunction()
-
-# The headers that nearly every source reads, precompiled once for the components that name none of their own.
-if(CUATLAS_PRECOMPILE)
-    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/standard_headers.cpp" CONTENT "")
-    add_library(cuatlas_standard_headers OBJECT "${PROJECT_BINARY_DIR}/standard_headers.cpp")
-    target_link_libraries(cuatlas_standard_headers PRIVATE fmt::fmt)
-    cuatlas_precompile(cuatlas_standard_headers <algorithm> <filesystem> <functional> <map> <memory> <mutex> <optional>
-        <ostream> <set> <stop_token> <unordered_map> <vector> <fmt/core.h>)
-endif()

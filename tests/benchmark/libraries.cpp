@@ -129,9 +129,9 @@ std::vector<Result> compare(const Options& options, const std::vector<Variant>& 
             ours[index].push_back(costOf(commandFor(options, variant.question), variant.cores));
         }
     }
-    std::vector<Result> results;
+    std::vector<Result> results(variants.size());
     for (std::size_t index = 0; index < variants.size(); ++index)
-        results.push_back({medianOf(ours[index]), medianOf(peers), medianOf(floors[index])});
+        results[index] = {medianOf(ours[index]), medianOf(peers), medianOf(floors[index])};
     return results;
 }
 

@@ -97,7 +97,8 @@ TEST_CASE("a project is shown while it compiles, and never as one that fits", "[
     QSemaphore rest;
     FakePipeline fake(withError(sampleSnapshot(43504)));
     Pipeline pipeline = fake.pipeline();
-    pipeline.analyze = [&, whole = pipeline.analyze](const Request& request, const Observer& observer, auto stop) {
+    pipeline.analyze = [&, whole = pipeline.analyze](const Request& request, const Observer& observer,
+                                                     const auto& stop) {
         Snapshot part = sampleSnapshot();
         part.unread = {{"c.cu", "it is still compiling", Unread::Cause::NotSeen}};
         observer.partReady(std::make_shared<Snapshot>(std::move(part)));
@@ -118,7 +119,8 @@ TEST_CASE("the architecture on screen is updated before the others are ready", "
     QSemaphore others(1);
     FakePipeline fake(sampleSnapshot());
     Pipeline pipeline = fake.pipeline();
-    pipeline.analyze = [&, whole = pipeline.analyze](const Request& request, const Observer& observer, auto stop) {
+    pipeline.analyze = [&, whole = pipeline.analyze](const Request& request, const Observer& observer,
+                                                     const auto& stop) {
         SnapshotPtr snapshot = whole(request, observer, stop);
         if (request.firstArch)
             observer.firstArchReady(std::make_shared<Snapshot>(Snapshot{.modules = {snapshot->modules.front()}}));

@@ -54,7 +54,7 @@ void fillIn(BuildSettings& given, const BuildSettings& remembered)
 Opener::Opener(Document& document, Preferences& preferences, QWidget* window)
     : m_document(document), m_preferences(preferences), m_window(window)
 {
-    const auto action = [&](const QString& text, const QKeySequence& keys, auto slot) {
+    const auto action = [&](const QString& text, const QKeySequence& keys, const auto& slot) {
         return window->addAction(text, keys, this, slot);
     };
     m_folder = action(tr("Open &Folder…"), QKeySequence::Open, [this] { choose(true, {}); });

@@ -135,9 +135,10 @@ void TreemapWidget::mouseMoveEvent(QMouseEvent* event)
     QString tip;
     if (tile != nullptr) {
         const Tree& tree = m_view.map()->tree;
-        tip = tile->shape == Tile::Shape::Fold
-                  ? tipHtml(tileLabel(tree, *tile), {{"Size", bytesText(tile->size)}, {"Listed", "in the table"}})
-                  : tipHtml(tree[tile->node].wholeName, factsOf(tree, tile->node));
+        if (tile->shape == Tile::Shape::Fold)
+            tip = tipHtml(tileLabel(tree, *tile), {{"Size", bytesText(tile->size)}, {"Listed", "in the table"}});
+        else
+            tip = tipHtml(tree[tile->node].wholeName, factsOf(tree, tile->node));
     }
     QToolTip::showText(event->globalPosition().toPoint(), tip, this, rect());
 }
