@@ -135,7 +135,7 @@ template <int N> __global__ void blend(float* data)
         data[threadIdx.x + i] = sums[i];
 }
 )";
-    for (int instance = 0; instance < 28; ++instance)
+    for (int instance = 0; instance < 42; ++instance)
         source += fmt::format("template __global__ void blend<{}>(float*);\n", instance);
     temp.write("slow/slow.cu", source);
     temp.write("slow/CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nset(CMAKE_CUDA_ARCHITECTURES 80)\n"

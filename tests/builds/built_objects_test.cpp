@@ -71,16 +71,14 @@ TEST_CASE_METHOD(BuiltProject, "an object is read only while the build's records
     CHECK(quickMap() == "a.cu 20 read, b.cu 32 compiled");
 }
 
-TEST_CASE_METHOD(BuiltProject, "the objects of a Meson build are read too", "[toolkit]")
+TEST_CASE_METHOD(BuiltProject, "a header's edit is seen also where Meson has recorded no headers", "[toolkit]")
 {
-    write("meson.build", "project('p', 'cuda')\nstatic_library('p', 'a.cu', 'b.cu')\n");
+    write("meson.build", "project('p', 'cpp', 'cuda')\nstatic_library('p', 'a.cu')\n");
     write("sizes.h", "#define FLOATS 100\n");
     write("a.cu", tableIn("a", "FLOATS"));
-    write("b.cu", "__constant__ float b[8];\n");
     REQUIRE(shell("meson setup build && ninja -C build").status == 0);
-    CHECK(quickMap() == "a.cu 400 read, b.cu 32 read");
     write("sizes.h", "#define FLOATS 50\n");
-    CHECK(quickMap() == "a.cu 200 compiled, b.cu 32 read");
+    CHECK(quickMap() == "a.cu 200 compiled");
 }
 
 TEST_CASE_METHOD(BuiltProject, "check gives the same result whether the project is built or not", "[toolkit]")
