@@ -8,6 +8,7 @@
 #include "support/files.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -5,6 +5,7 @@
 #include "core/model/gpu_support.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 using namespace cuatlas;
 
