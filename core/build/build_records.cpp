@@ -32,12 +32,15 @@ std::vector<ShellCommand> compilesIn(const BuildContext& context, const std::str
     if (!usesNinja(buildFolder))
         return readCMakeCompiles(buildFolder);
     Words arguments{"-t", "compdb"};
-    const std::string rules = askBuildTool(context, buildFolder, {"-t", "rules"}).output;
-    for (const std::string_view rule : linesOf(rules))
+    const ProcessResult rules = askBuildTool(context, buildFolder, {"-t", "rules"});
+    if (!rules.succeeded())
+        throw InputError("ninja " + rules.failure());
+    for (const std::string_view rule : linesOf(rules.output))
         if (contains(rule, "_COMPILER"))
             arguments.emplace_back(rule);
+    // With no rule named, it would list every command.
     if (arguments.size() == 2)
-        throw InputError("ninja names no rule that compiles");
+        return {};
     const auto scratch = Cache::scratchFolder();
     const std::string database = scratch->filePath("compile_commands.json").toStdString();
     writeFile(database, askBuildTool(context, buildFolder, arguments).output);
@@ -67,7 +70,22 @@ Words inputsListedBeside(const std::string& object)
     Words inputs = splitWords(replaced(contentsIfAny(object + ".d"), "\\\n", " "));
     const auto colon = std::ranges::find_if(inputs, [](const std::string& word) { return word.ends_with(':'); });
     inputs.erase(inputs.begin(), colon == inputs.end() ? colon : colon + 1);
-    return inputs + splitWords(contentsIfAny(object + ".depend"));
+    const std::string ofFindCuda = contentsIfAny(object + ".depend");
+    for (const std::string_view line : linesOf(ofFindCuda))
+        if (const std::string_view quoted = after(line, "\"", "\""); !quoted.empty())
+            inputs.emplace_back(quoted);
+    return inputs;
+}
+
+std::string findCudaScriptOf(const std::string& object)
+{
+    Words scripts;
+    if (std::error_code ignored; std::filesystem::exists(object + ".cmake.pre-gen", ignored))
+        for (const auto& entry :
+             std::filesystem::directory_iterator(std::filesystem::path(object).parent_path(), ignored))
+            if (const std::string path = entry.path(); path.starts_with(object + ".") && path.ends_with(".cmake"))
+                scripts.push_back(path);
+    return scripts.size() == 1 ? scripts.front() : "";
 }
 
 } // namespace cuatlas

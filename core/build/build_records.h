@@ -19,4 +19,8 @@ std::map<std::string, Words> inputsInNinjasRecords(const BuildContext& context, 
 /// The same from a file for make or for FindCUDA. `object` is absolute.
 Words inputsListedBeside(const std::string& object);
 
+/// The script that holds the flags with which FindCUDA makes `object`; both are absolute. Empty unless there is exactly
+/// one, since each configuration leaves its own.
+std::string findCudaScriptOf(const std::string& object);
+
 } // namespace cuatlas

@@ -4,6 +4,8 @@
 #include "core/build/build_files.h"
 #include "core/build/build_records.h"
 #include "core/build/file_kinds.h"
+#include "core/build/input_changes.h"
+#include "core/system/file_times.h"
 #include "core/system/text_file.h"
 
 #include <QRegularExpression>
@@ -39,18 +41,18 @@ bool hasCurrentObjects(const BuildContext& context, const std::string& buildFold
 {
     const std::set<std::string> objects = objectsOf(buildFolder);
     std::map<std::string, Words> recorded = inputsInNinjasRecords(context, buildFolder);
+    InputChanges changes(buildFolder);
     return !objects.empty() && std::ranges::all_of(objects, [&](const std::string& object) {
-        std::error_code missing;
-        const auto made = fs::last_write_time(resolvedPath(buildFolder, object), missing);
+        const std::optional<InputChanges::Time> made = modifiedAt(resolvedPath(buildFolder, object));
         const auto isNewer = [&](const std::string& input) {
-            std::error_code ignored;
-            return fs::last_write_time(resolvedPath(buildFolder, input), ignored) > made;
+            return changes.changeOf(resolvedPath(buildFolder, input)) > made;
         };
-        if (missing)
+        if (!made)
             return false;
         if (object.ends_with("_link.o"))
             return std::ranges::none_of(objects, [&](const std::string& other) {
-                return isWithin(other, object.substr(0, object.rfind('/'))) && isNewer(other);
+                return isWithin(other, object.substr(0, object.rfind('/'))) &&
+                       modifiedAt(resolvedPath(buildFolder, other)) > made;
             });
         return std::ranges::none_of(recorded[object] + inputsListedBeside(resolvedPath(buildFolder, object)),
                                     [&](const std::string& input) { return isCode(input) && isNewer(input); });

@@ -4,7 +4,10 @@
 #include "core/base/text.h"
 #include "core/build/build_records.h"
 #include "core/build/command_reader.h"
+#include "core/build/folder.h"
 #include "core/build/input_changes.h"
+#include "core/build/mirror.h"
+#include "core/build/script_run.h"
 #include "core/system/file_times.h"
 #include "core/system/text_file.h"
 
@@ -30,6 +33,7 @@ struct Candidate {
     std::string directory;
     /// What make would rebuild it for, besides its sources.
     Words rules;
+    bool isFindCudas = false;
 };
 
 /// No record tells whether the build was run with the same values.
@@ -45,6 +49,12 @@ std::string targetFolderOf(const std::string& object)
 {
     const std::size_t end = object.find(".dir/", object.rfind("CMakeFiles/"));
     return end == std::string::npos ? "" : object.substr(0, end + 4);
+}
+
+/// Then it could not be found in a command.
+bool isQuotedByShell(const std::string& object)
+{
+    return object.find_first_of("'\"\\$`") != std::string::npos;
 }
 
 class BuildFolder {
@@ -75,12 +85,14 @@ public:
         for (const Candidate& candidate : made) {
             const CompileUnit& unit = m_project.units[candidate.unit];
             CurrentObject object{resolvedPath(m_path, candidate.object)};
-            for (const std::string& input : m_usesNinja ? recorded[candidate.object] : inputsListedBeside(object.path))
+            const bool isRecorded = m_usesNinja && !candidate.isFindCudas;
+            for (const std::string& input : isRecorded ? recorded[candidate.object] : inputsListedBeside(object.path))
                 object.inputs.push_back(resolvedPath(candidate.directory, input));
-            const std::optional<FileTime> start = startOf(candidate.object);
+            const std::optional<FileTime> start = startOf(candidate);
             if (start && !contains(due, candidate.object) && std::ranges::count(object.inputs, unit.path) > 0 &&
                 m_changes.areAsTheyWere(object.inputs + candidate.rules, *start) &&
-                !m_changes.mayFindOthers(object.inputs, *start) && hasSameGeneratedFiles(candidate, object))
+                !m_changes.mayFindOthers(object.inputs, *start) && searchesSameFolders(candidate, *start) &&
+                hasSameGeneratedFiles(candidate, object))
                 state.current.emplace(candidate.unit, std::move(object));
         }
     }
@@ -88,26 +100,54 @@ public:
 private:
     std::vector<Candidate> candidates() const
     {
-        const Project theirs = projectFromCommands(compilesIn(m_context, m_path), m_project.root);
-        std::multimap<std::string_view, const CompileUnit*> bySource;
-        for (const CompileUnit& unit : theirs.units)
-            bySource.emplace(unit.path, &unit);
         std::vector<Candidate> found;
+        std::multimap<std::string_view, std::size_t> bySource;
         for (std::size_t index = 0; index < m_project.units.size(); ++index) {
             const CompileUnit& unit = m_project.units[index];
-            for (auto [entry, last] = bySource.equal_range(unit.path); entry != last; ++entry)
-                if (auto candidate = unit.buildFolder == m_path ? match(index, *entry->second) : std::nullopt)
-                    found.push_back(std::move(*candidate));
+            if (unit.buildFolder != m_path)
+                continue;
+            if (const std::string script = findCudaScriptOf(unit.object); script.empty())
+                bySource.emplace(unit.path, index);
+            else if (auto candidate = matchScript(index, script))
+                found.push_back(std::move(*candidate));
         }
+        if (bySource.empty())
+            return found;
+        const Project built = projectFromCommands(compilesIn(m_context, m_path), m_project.root);
+        for (const CompileUnit& theirs : built.units)
+            for (auto [entry, last] = bySource.equal_range(theirs.path); entry != last; ++entry)
+                if (auto candidate = match(entry->second, theirs))
+                    found.push_back(std::move(*candidate));
         return found;
+    }
+
+    /// FindCUDA works out the command in a script, so the user's must be that of our copy.
+    std::optional<Candidate> matchScript(std::size_t index, const std::string& ownScript) const
+    {
+        const CompileUnit& unit = m_project.units[index];
+        const std::string own = enclosingBuildFolder(unit.object);
+        if (own.empty() || own == m_path)
+            return std::nullopt;
+        const std::string script = m_path + ownScript.substr(own.size());
+        const Candidate candidate{index, nameWithin(own, unit.object), own, m_path, {script}, true};
+        if (isQuotedByShell(candidate.object) || findCudaScriptOf(resolvedPath(m_path, candidate.object)) != script ||
+            inUsersPaths(candidate, contentsIfAny(ownScript)) != contentsIfAny(script))
+            return std::nullopt;
+        return candidate;
+    }
+
+    /// A text of our copy of the build, as the user's build would have written it.
+    std::string inUsersPaths(const Candidate& candidate, std::string text) const
+    {
+        const std::string mirror = mirrorHome(fs::path(candidate.ownFolder).parent_path());
+        return replaced(unmirrored(std::move(text), mirror), candidate.ownFolder, m_path);
     }
 
     std::optional<Candidate> match(std::size_t index, const CompileUnit& theirs) const
     {
         const CompileUnit& unit = m_project.units[index];
         const std::string object = nameWithin(m_path, theirs.object);
-        // A shell would quote these, so the object could not be found in a command.
-        if (!unit.object.ends_with("/" + object) || object.find_first_of("'\"\\$`") != std::string::npos)
+        if (!unit.object.ends_with("/" + object) || isQuotedByShell(object))
             return std::nullopt;
         Candidate candidate{index, object, unit.object.substr(0, unit.object.size() - object.size() - 1),
                             theirs.command.directory};
@@ -140,11 +180,13 @@ private:
     }
 
     /// When its compile began, since a source may have been saved while that ran.
-    std::optional<FileTime> startOf(const std::string& object)
+    std::optional<FileTime> startOf(const Candidate& candidate)
     {
+        const std::string& object = candidate.object;
         const std::string path = resolvedPath(m_path, object);
+        // FindCUDA leaves an unchanged list alone, so that time can be too early, but never too late.
         if (!m_usesNinja)
-            return modifiedAt(path + ".d");
+            return modifiedAt(path + (candidate.isFindCudas ? ".depend" : ".d"));
         // A line has the start and the end in milliseconds, a time stamp, the output and a hash.
         const std::string log = m_durations.empty() ? contentsIfAny(m_path + "/.ninja_log") : "";
         for (const std::string_view line : linesOf(log))
@@ -153,6 +195,14 @@ private:
                     std::chrono::milliseconds(parseNumber(fields[1]).value_or(0) - parseNumber(fields[0]).value_or(0));
         const std::optional<FileTime> end = modifiedAt(path);
         return end && m_durations.contains(object) ? std::optional(*end - m_durations[object]) : std::nullopt;
+    }
+
+    bool searchesSameFolders(const Candidate& candidate, FileTime start)
+    {
+        const CudaCommand& command = m_project.units[candidate.unit].command;
+        return std::ranges::all_of(command.includeFolders, [&](const std::string& folder) {
+            return m_changes.redirectionOf(inUsersPaths(candidate, resolvedPath(command.directory, folder))) <= start;
+        });
     }
 
     /// Where the unit is from our copy of the build, that has generated its own.
@@ -164,8 +214,8 @@ private:
                 input.starts_with(m_path + "/") ? candidate.ownFolder + input.substr(m_path.size()) : input;
             if (std::error_code ignored; !overlays.empty() && fs::exists(overlays.front() + own, ignored))
                 own.insert(0, overlays.front());
-            return own == input || (modifiedAt(own) &&
-                                    replaced(contentsIfAny(own), candidate.ownFolder, m_path) == contentsIfAny(input));
+            return own == input ||
+                   (modifiedAt(own) && inUsersPaths(candidate, contentsIfAny(own)) == contentsIfAny(input));
         });
     }
 

@@ -6,6 +6,7 @@
 #include "core/system/text_file.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace cuatlas {
 namespace {
@@ -41,7 +42,23 @@ bool InputChanges::mayFindOthers(const Words& inputs, Time start)
 const std::optional<InputChanges::Time>& InputChanges::changeOf(const std::string& file)
 {
     const auto [entry, isNew] = m_changes.try_emplace(file);
-    return isNew ? entry->second = changedAt(file) : entry->second;
+    if (const std::optional<Time> changed = isNew ? changedAt(file) : std::nullopt)
+        entry->second = std::max(*changed, redirectionOf(file));
+    return entry->second;
+}
+
+InputChanges::Time InputChanges::redirectionOf(const std::string& path)
+{
+    namespace fs = std::filesystem;
+    // Entered first, which ends a loop of links.
+    if (const auto [entry, isNew] = m_redirections.try_emplace(path, Time::min()); !isNew)
+        return entry->second;
+    const fs::path folder = fs::path(path).parent_path();
+    Time latest = std::max(redirectedAt(path).value_or(Time::min()), redirectionOf(folder));
+    std::error_code isNoLink;
+    if (const fs::path target = fs::read_symlink(path, isNoLink); !isNoLink)
+        latest = std::max(latest, redirectionOf(resolvedPath(fs::canonical(folder, isNoLink), target)));
+    return m_redirections[path] = latest;
 }
 
 const Words& InputChanges::namesTestedIn(const std::string& file)

@@ -15,6 +15,10 @@ public:
 
     explicit InputChanges(std::string projectRoot) : m_root(std::move(projectRoot)) {}
 
+    /// When the file last changed, or its path came to lead to it. Empty where it is not there.
+    const std::optional<Time>& changeOf(const std::string& file);
+    /// The same for only the links and folders of a path; `Time::min()` where none is known to have changed.
+    Time redirectionOf(const std::string& path);
     /// Whether each is there, and has not changed after `start`.
     bool areAsTheyWere(const Words& files, Time start);
     /// Whether a file of the project that is newer than `start` could hide one of the inputs, or answer a
@@ -22,11 +26,11 @@ public:
     bool mayFindOthers(const Words& inputs, Time start);
 
 private:
-    const std::optional<Time>& changeOf(const std::string& file);
     const Words& namesTestedIn(const std::string& file);
 
     std::string m_root;
     std::unordered_map<std::string, std::optional<Time>> m_changes;
+    std::unordered_map<std::string, Time> m_redirections;
     std::unordered_map<std::string, Words> m_testedNames;
     std::unordered_map<std::string, Words> m_filesByName;
 };

@@ -191,12 +191,17 @@ Words filesIn(std::string_view preprocessed, const CudaCommand& command)
             spellings.insert(std::move(marker->file));
     std::set<std::string> files;
     for (const std::string& spelling : spellings) {
-        // ".." after a link to a folder cannot be taken out by looking at the text.
+        // ".." after a link to a folder cannot be taken out by looking at the text. A later link stays, as it may
+        // change.
+        const std::size_t up = spelling.rfind("../");
+        const std::size_t rest = up == std::string::npos ? 0 : up + 3;
         std::error_code ignored;
-        files.insert(contains(spelling, "..") ? std::filesystem::weakly_canonical(
-                                                    std::filesystem::path(command.directory) / spelling, ignored)
-                                                    .string()
-                                              : resolvedPath(command.directory, spelling));
+        const std::string base = rest == 0
+                                     ? command.directory
+                                     : std::filesystem::weakly_canonical(
+                                           std::filesystem::path(command.directory) / spelling.substr(0, rest), ignored)
+                                           .string();
+        files.insert(resolvedPath(base, rest == 0 ? spelling : "./" + spelling.substr(rest)));
     }
     return {files.begin(), files.end()};
 }

@@ -41,6 +41,16 @@ std::optional<std::chrono::system_clock::time_point> changedAt(const std::string
     return timeOf(path, &stat::st_ctim);
 }
 
+std::optional<std::chrono::system_clock::time_point> redirectedAt(const std::string& path)
+{
+    struct stat status {};
+    if (lstat(path.c_str(), &status) != 0 ||
+        !(S_ISLNK(status.st_mode) ||
+          (S_ISDIR(status.st_mode) && sinceEpoch(status.st_ctim) != sinceEpoch(status.st_mtim))))
+        return std::nullopt;
+    return std::chrono::system_clock::time_point(sinceEpoch(status.st_ctim));
+}
+
 bool changedSince(const std::string& path, std::chrono::system_clock::time_point time)
 {
     return changedAt(path) > time;

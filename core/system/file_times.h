@@ -14,6 +14,10 @@ std::chrono::system_clock::time_point markFileTime();
 std::optional<std::chrono::system_clock::time_point> modifiedAt(const std::string& path);
 std::optional<std::chrono::system_clock::time_point> changedAt(const std::string& path);
 
+/// When that name last came to stand for what it does: a link was made, or a folder was moved there. Empty for anything
+/// else, and for a folder that has gained or lost an entry since, which wipes out that time.
+std::optional<std::chrono::system_clock::time_point> redirectedAt(const std::string& path);
+
 /// Whether a file's contents or attributes changed after that time.
 bool changedSince(const std::string& path, std::chrono::system_clock::time_point time);
 

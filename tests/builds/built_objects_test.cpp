@@ -71,6 +71,60 @@ TEST_CASE_METHOD(BuiltProject, "an object is read only while the build's records
     CHECK(quickMap() == "a.cu 20 read, b.cu 32 compiled");
 }
 
+TEST_CASE_METHOD(BuiltProject, "an object is stale once a header's path leads to another file", "[toolkit]")
+{
+    const auto [setUp, change] = GENERATE(table<std::string, std::string>({
+        {"ln -s small include", "ln -sfn large include"},
+        {"ln -s small current && mkdir include && ln -s ../current/sizes.h include", "ln -sfn large current"},
+        {"mv small include", "mv include small && mv large include"},
+    }));
+    CAPTURE(change);
+    write("small/sizes.h", "#define FLOATS 100\n");
+    write("large/sizes.h", "#define FLOATS 20000\n");
+    write("a.cu", tableIn("a", "FLOATS"));
+    REQUIRE(shell(setUp).status == 0);
+    configure("-G Ninja");
+    make();
+    CHECK(quickMap() == "a.cu 400 read");
+    REQUIRE(shell(change).status == 0);
+    CHECK(check().status == 1);
+    CHECK(fullestBankOf(report({"build"})) == refusedSize(shell("nvcc -Iinclude -cubin a.cu -o /dev/null")));
+}
+
+TEST_CASE("a cached compile is stale once a link on a header's path changes", "[toolkit]")
+{
+    const Sample sample;
+    sample.write("small/sizes.h", "#define FLOATS 100\n");
+    sample.write("large/sizes.h", "#define FLOATS 200\n");
+    sample.write("src/a.cu", "#include \"../include/sizes.h\"\n__constant__ float a[FLOATS];\n");
+    sample.shell("ln -s small include");
+    CHECK(banksOf(sample.report({"src/a.cu"})) == Sizes{400});
+    sample.shell("ln -sfn large include");
+    CHECK(banksOf(sample.report({"src/a.cu"})) == Sizes{800});
+}
+
+TEST_CASE_METHOD(BuiltProject, "the objects of FindCUDA are read while its scripts are the same", "[toolkit]")
+{
+    const std::string options = GENERATE("-G Ninja -DCMAKE_BUILD_TYPE=Release", "-G 'Unix Makefiles'");
+    CAPTURE(options);
+    const auto describe = [&](const std::string& flags) {
+        write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.10)\nproject(p CXX)\nfind_package(CUDA REQUIRED)\n"
+                                "cuda_add_library(p a.cu OPTIONS -arch=sm_80 " +
+                                    flags + ")\n");
+    };
+    describe("-DMORE=0");
+    write("sizes.h", "#define FLOATS 100\n");
+    write("a.cu", tableIn("a", "FLOATS + MORE"));
+    REQUIRE(shell("cmake -B build " + options).status == 0);
+    make();
+    CHECK(quickMap() == "a.cu 400 read");
+    describe("-DMORE=1");
+    CHECK(quickMap() == "a.cu 404 compiled");
+    describe("-DMORE=0");
+    write("sizes.h", "#define FLOATS 50\n");
+    CHECK(quickMap() == "a.cu 200 compiled");
+}
+
 TEST_CASE_METHOD(BuiltProject, "a header's edit is seen also where Meson has recorded no headers", "[toolkit]")
 {
     write("meson.build", "project('p', 'cpp', 'cuda')\nstatic_library('p', 'a.cu')\n");
