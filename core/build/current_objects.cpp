@@ -129,7 +129,7 @@ private:
         if (own.empty() || own == m_path)
             return std::nullopt;
         const std::string script = m_path + ownScript.substr(own.size());
-        const Candidate candidate{index, nameWithin(own, unit.object), own, m_path, {script}, true};
+        Candidate candidate{index, nameWithin(own, unit.object), own, m_path, {script}, true};
         if (isQuotedByShell(candidate.object) || findCudaScriptOf(resolvedPath(m_path, candidate.object)) != script ||
             inUsersPaths(candidate, contentsIfAny(ownScript)) != contentsIfAny(script))
             return std::nullopt;

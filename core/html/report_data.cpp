@@ -120,7 +120,6 @@ private:
         return values;
     }
 
-    /// A library has the same symbols for each of its architectures.
     Value wholeMapData(std::optional<Arch> arch, WholeMap map, const std::vector<Gauge>& kernels, Value verdict)
     {
         constexpr std::string_view names[]{"all-constant", "all-shared", "all-global", "code"};
