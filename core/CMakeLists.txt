@@ -40,7 +40,8 @@ cuatlas_component(saved USES cuatlas_analysis nlohmann_json::nlohmann_json
 set_source_files_properties(saved/json_reader.cpp saved/json_read_probe.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 cuatlas_component(report USES cuatlas_present PRIVATE cuatlas_saved)
 cuatlas_resources(cuatlas_resources "${PROJECT_SOURCE_DIR}/resources/resources.qrc")
-cuatlas_component(html USES cuatlas_present PRIVATE cuatlas_resources nlohmann_json::nlohmann_json HEADERS qt)
+cuatlas_component(html USES cuatlas_present PRIVATE cuatlas_resources nlohmann_json::nlohmann_json PkgConfig::deflate
+    HEADERS qt)
 target_compile_definitions(cuatlas_html PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 cuatlas_component(export USES cuatlas_treemap Qt6::Core PRIVATE cuatlas_html cuatlas_report cuatlas_saved
     cuatlas_system HEADERS qt)

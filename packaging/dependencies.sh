@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # Used by the scripts that source this one.
 build_packages=(g++ make cmake ninja-build pkgconf libfmt-dev nlohmann-json3-dev libzstd-dev liblz4-dev libdw-dev libgl-dev
     libtomlplusplus-dev libzip-dev zlib1g-dev libsimdjson-dev libiberty-dev qt6-base-dev libqt6opengl6-dev qt6-charts-dev
-    qt6-svg-dev qt6-qpa-plugins fonts-dejavu-core)
+    qt6-svg-dev libdeflate-dev qt6-qpa-plugins fonts-dejavu-core)
 # shellcheck disable=SC2034
 test_packages=(catch2 patch binutils openssh-client libwrap0 python3-jsonschema autoconf automake ccache clang-19 meson
     python3-setuptools zstd)

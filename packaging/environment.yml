@@ -21,6 +21,7 @@ dependencies:
   - elfutils
   - liblzma-devel
   - zlib
+  - libdeflate
   - zstd
   - zstd-static
   - lz4-c

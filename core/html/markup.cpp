@@ -9,6 +9,8 @@
 #include <QFile>
 #include <QRegularExpression>
 
+#include <libdeflate.h>
+
 #include <ostream>
 #include <sstream>
 
@@ -75,14 +77,19 @@ QByteArray scriptOf(const std::vector<std::string>& names)
 Html packed(std::string_view data)
 {
     constexpr std::size_t pieceSize = 1 << 20;
-    constexpr int lengthPrefix = 4;
-    // The usual level takes half as long again, for 4% less.
-    constexpr int level = 5;
+    // Higher levels save little more for their time.
+    constexpr int level = 4;
     std::ostringstream text;
     writeInParallel(text, (data.size() + pieceSize - 1) / pieceSize, [&](std::size_t index) {
         const std::string_view piece = data.substr(index * pieceSize, pieceSize);
-        const QByteArray compressed = qCompress(QByteArray::fromRawData(piece.data(), std::ssize(piece)), level);
-        return (index == 0 ? "" : " ") + compressed.mid(lengthPrefix).toBase64().toStdString();
+        const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+            libdeflate_alloc_compressor(level), &libdeflate_free_compressor);
+        if (!compressor)
+            throw std::bad_alloc();
+        QByteArray compressed(qsizetype(libdeflate_zlib_compress_bound(compressor.get(), piece.size())), '\0');
+        compressed.resize(qsizetype(libdeflate_zlib_compress(compressor.get(), piece.data(), piece.size(),
+                                                             compressed.data(), compressed.size())));
+        return (index == 0 ? "" : " ") + compressed.toBase64().toStdString();
     });
     return {std::move(text).str()};
 }

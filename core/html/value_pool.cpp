@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <sstream>
 
 namespace cuatlas {
@@ -79,7 +80,11 @@ std::vector<ValuePool::Value> ValuePool::take(const ValuePool& other, std::vecto
 std::string ValuePool::finish(Value root) const
 {
     constexpr std::size_t entriesAtATime = 4096;
-    std::ostringstream json;
+    // About as much as the JSON takes, which spares copying it as it grows.
+    std::string room;
+    room.reserve(std::transform_reduce(m_entries.begin(), m_entries.end(), std::size_t(0), std::plus(),
+                                       [](const Entry& entry) { return entry.bytes.size() * 3 / 2; }));
+    std::ostringstream json(std::move(room));
     json << '[';
     writeInParallel(json, (m_entries.size() + entriesAtATime - 1) / entriesAtATime, [&](std::size_t part) {
         std::string text;
