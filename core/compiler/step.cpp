@@ -191,17 +191,16 @@ Words filesIn(std::string_view preprocessed, const CudaCommand& command)
             spellings.insert(std::move(marker->file));
     std::set<std::string> files;
     for (const std::string& spelling : spellings) {
-        // ".." after a link to a folder cannot be taken out by looking at the text. A later link stays, as it may
-        // change.
         const std::size_t up = spelling.rfind("../");
-        const std::size_t rest = up == std::string::npos ? 0 : up + 3;
+        if (up == std::string::npos) {
+            files.insert(resolvedPath(command.directory, spelling));
+            continue;
+        }
+        // Only the disk knows where ".." after a link leads. A link after the last one stays, as it may change.
+        const std::size_t rest = up + 3;
+        const std::filesystem::path climb = std::filesystem::path(command.directory) / spelling.substr(0, rest);
         std::error_code ignored;
-        const std::string base = rest == 0
-                                     ? command.directory
-                                     : std::filesystem::weakly_canonical(
-                                           std::filesystem::path(command.directory) / spelling.substr(0, rest), ignored)
-                                           .string();
-        files.insert(resolvedPath(base, rest == 0 ? spelling : "./" + spelling.substr(rest)));
+        files.insert(resolvedPath(std::filesystem::weakly_canonical(climb, ignored), "./" + spelling.substr(rest)));
     }
     return {files.begin(), files.end()};
 }
