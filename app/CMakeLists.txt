@@ -4,7 +4,8 @@ target_link_libraries(cuatlas-probe PRIVATE cuatlas_device cuatlas_binary cuatla
 cuatlas_stand_alone(cuatlas-probe)
 
 cuatlas_component(cli USES cuatlas_export cuatlas_pipeline
-    PRIVATE cuatlas_budget cuatlas_cure cuatlas_input cuatlas_probe cuatlas_report cuatlas_run cuatlas_saved cuatlas_session
+    PRIVATE cuatlas_budget cuatlas_cure cuatlas_input cuatlas_probe cuatlas_reopen cuatlas_report cuatlas_run
+    cuatlas_session
     HEADERS qt)
 target_compile_definitions(cuatlas_cli PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 

@@ -35,9 +35,9 @@ cuatlas_component(diff USES cuatlas_analysis)
 cuatlas_component(treemap USES cuatlas_diff)
 cuatlas_component(present USES cuatlas_treemap)
 cuatlas_component(saved USES cuatlas_analysis nlohmann_json::nlohmann_json
-    PRIVATE cuatlas_device cuatlas_present simdjson::simdjson HEADERS json)
-# Only these call into simdjson's library. They are compiled apart, so that cuatlas-probe does not need it.
-set_source_files_properties(saved/json_reader.cpp saved/json_read_probe.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    PRIVATE cuatlas_device cuatlas_present HEADERS json)
+# Apart from the writers, so that cuatlas-probe does not need simdjson.
+cuatlas_component(reopen USES cuatlas_saved PRIVATE cuatlas_device cuatlas_present simdjson::simdjson HEADERS json)
 cuatlas_component(report USES cuatlas_present PRIVATE cuatlas_saved)
 cuatlas_resources(cuatlas_resources "${PROJECT_SOURCE_DIR}/resources/resources.qrc")
 cuatlas_component(html USES cuatlas_present PRIVATE cuatlas_resources nlohmann_json::nlohmann_json PkgConfig::deflate
@@ -52,7 +52,7 @@ target_compile_definitions(cuatlas_budget PRIVATE CUATLAS_VERSION="${PROJECT_VER
 cuatlas_component(job USES cuatlas_compiler)
 cuatlas_component(source USES cuatlas_binary cuatlas_build cuatlas_job cuatlas_reads cuatlas_types
     PRIVATE cuatlas_log)
-cuatlas_component(input USES cuatlas_source PRIVATE cuatlas_log cuatlas_resources cuatlas_saved simdjson::simdjson)
+cuatlas_component(input USES cuatlas_source PRIVATE cuatlas_log cuatlas_reopen cuatlas_resources simdjson::simdjson)
 cuatlas_component(pipeline USES cuatlas_analysis cuatlas_job PRIVATE cuatlas_input cuatlas_run cuatlas_saved)
 cuatlas_component(cure USES cuatlas_layout cuatlas_pipeline PRIVATE cuatlas_source)
 cuatlas_component(session USES cuatlas_model cuatlas_system Qt6::Core HEADERS qt)

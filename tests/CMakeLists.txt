@@ -59,7 +59,7 @@ cuatlas_test(pipeline pipeline cuatlas_cure cuatlas_source cuatlas_report cuatla
 cuatlas_test(core core cuatlas_budget cuatlas_present cuatlas_log cuatlas_ptx cuatlas_build)
 add_subdirectory(fuzz)
 cuatlas_test(robust robust cuatlas_fuzz_targets cuatlas_binary cuatlas_log cuatlas_ptx cuatlas_pipeline cuatlas_report
-    cuatlas_saved)
+    cuatlas_reopen)
 add_subdirectory(probe)
 cuatlas_test(ui ui cuatlas_stand_in cuatlas_widgets Qt6::Test)
 cuatlas_use_headers(test-ui ui_test)

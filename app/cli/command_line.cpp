@@ -3,7 +3,7 @@
 #include "app/cli/output.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/saved/json_reader.h"
+#include "core/reopen/json_reader.h"
 
 #include <QFileInfo>
 

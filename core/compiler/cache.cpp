@@ -163,9 +163,10 @@ void Cache::requireRoom(const std::string& folder, std::string_view failure)
     for (const int error : {ENOSPC, EDQUOT, EFBIG})
         if (const std::string words = std::generic_category().message(error); contains(failure, words))
             refuse(words);
-    constexpr std::size_t room = 1 << 20;
+    constexpr off_t room = 1 << 20;
     QTemporaryFile file(QString::fromStdString(folder + "/room"));
-    fill(file, std::string(room, '-'));
+    if (const int error = file.open() ? posix_fallocate(file.handle(), 0, room) : errno; error != 0)
+        refuse(std::generic_category().message(error));
 }
 
 void Cache::refuse(std::string_view cause)

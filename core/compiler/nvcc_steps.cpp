@@ -141,7 +141,10 @@ StepResult linkDeviceCode(const StepContext& context, const CudaCommand& given, 
                 Cache::refuse("a link cannot be made");
         for (std::size_t index = 0; index < contents.size(); ++index)
             writeFile(step.path(fmt::format("object{}.o", index)), contents[index]);
-        step.run(arguments, step.path());
+        // nvcc takes longer to examine the host compiler than nvlink does for a small link.
+        const std::vector<Words> plan =
+            command.linkTimeOptimised ? std::vector<Words>() : step.planOf(arguments, step.path());
+        step.run(plan.size() == 1 && isNvlink(plan.front()) ? plan.front() : arguments, step.path());
         step.result.files = {{made::cubin, contentsIfAny(step.path("linked.cubin"))}};
         step.result.dependencies = existing;
     });

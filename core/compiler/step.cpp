@@ -19,6 +19,9 @@
 namespace cuatlas {
 namespace {
 
+/// What a shell adds to the signal that ended a command.
+constexpr int signalStatus = 128;
+
 /// What a tool that was cut short has written or printed says nothing of the code.
 void requireOrderlyEnd(const ProcessRequest& request, const ProcessResult& ran)
 {
@@ -26,17 +29,26 @@ void requireOrderlyEnd(const ProcessRequest& request, const ProcessResult& ran)
         throw InputError(fmt::format("{} {}", request.arguments.front(), ran.failure()));
     const std::string_view tool = after(ran.output, "nvcc error   : ", " died due to signal 9 ");
     // The shell that nvcc runs a tool in can pass the signal on as an exit status.
-    if (contains(ran.output, " died due to signal 9 ") || ran.exitCode == 128 + SIGKILL)
+    if (contains(ran.output, " died due to signal 9 ") || ran.exitCode == signalStatus + SIGKILL)
         throw InputError(fmt::format("{} was killed, as happens when the machine runs out of memory",
                                      tool.empty() ? "one of nvcc's tools" : tool));
+}
+
+/// nvlink crashes on some overflows, so that is its answer. nvcc would pass it on as this status.
+void takeCrashAsFailure(ProcessResult& ran)
+{
+    if (ran.end != ProcessResult::End::Crashed)
+        return;
+    ran.output += "nvlink " + ran.failure() + "\n";
+    ran.exitCode += signalStatus;
+    ran.end = ProcessResult::End::Exited;
 }
 
 /// A compile error is not stored, since it may have stopped before it met all that it depends on.
 bool isLasting(const StepResult& result)
 {
     const CommandRecord& last = result.commands.back();
-    return last.exitCode == 0 || contains(last.output, "uses too much") ||
-           contains(last.output, "Floating point exception");
+    return last.exitCode == 0 || contains(last.output, "uses too much") || dividedByZero(last);
 }
 
 /// The search paths differ from shell to shell. What counts is the compiler that they lead to.
@@ -98,6 +110,8 @@ ProcessResult Step::run(Words arguments, const std::string& directory)
     request.environment.insert(variables.begin(), variables.end());
     m_trace->follow(request);
     ProcessResult ran = runProcess(request, m_context.stop);
+    if (isNvlink(request.arguments))
+        takeCrashAsFailure(ran);
     Cache::requireRoom(path(), ran.succeeded() ? "" : ran.output);
     requireOrderlyEnd(request, ran);
     result.commands.push_back(recordOf(request, ran));
@@ -107,7 +121,7 @@ ProcessResult Step::run(Words arguments, const std::string& directory)
 std::vector<Words> Step::planOf(const Words& arguments, const std::string& directory)
 {
     // nvcc reads no source for it, so it outlasts an edit.
-    Words keyParts{"plan", directory};
+    Words keyParts{"plan", replaced(directory, path(), "")};
     for (const std::string& argument : arguments)
         keyParts.push_back(replaced(argument, path(), ""));
     const std::string key = cacheKey(m_context, m_command, keyParts);
@@ -124,12 +138,19 @@ std::vector<Words> Step::planOf(const Words& arguments, const std::string& direc
     }
     const std::string text = replaced(plan->commands.front().output, plan->file(scratchName), path());
     std::vector<Words> commands;
-    for (const std::string_view line : linesOf(text))
-        if (Words words = line.starts_with("#$ ") ? splitWords(line.substr(3)) : Words(); !words.empty()) {
-            if (words.front() == "cudafe++")
-                words.front() = m_context.toolkit.folder + "/bin/cudafe++";
-            commands.push_back(std::move(words));
-        }
+    std::string searchPath;
+    for (const std::string_view line : linesOf(text)) {
+        Words words = line.starts_with("#$ ") ? splitWords(line.substr(3)) : Words();
+        if (line.starts_with("#$ PATH="))
+            searchPath = after(line, "=");
+        const bool setsVariable = !words.empty() && words.front().find('=') < words.front().find('/');
+        if (words.empty() || setsVariable)
+            continue;
+        if (words.front() == "cudafe++" || words.front() == "nvlink")
+            if (std::string found = findProgram(words.front(), searchPath); !found.empty())
+                words.front() = std::move(found);
+        commands.push_back(std::move(words));
+    }
     return commands;
 }
 
@@ -203,6 +224,16 @@ Words filesIn(std::string_view preprocessed, const CudaCommand& command)
         files.insert(resolvedPath(std::filesystem::weakly_canonical(climb, ignored), "./" + spelling.substr(rest)));
     }
     return {files.begin(), files.end()};
+}
+
+bool isNvlink(const Words& command)
+{
+    return command.front().ends_with("/nvlink");
+}
+
+bool dividedByZero(const CommandRecord& ran)
+{
+    return ran.exitCode == signalStatus + SIGFPE || contains(ran.output, "Floating point exception");
 }
 
 CommandRecord recordOf(const ProcessRequest& request, const ProcessResult& result)

@@ -67,6 +67,10 @@ StepResult cachedStep(const StepContext& context, const CudaCommand& command, co
 /// The source, and the files that the line markers of its preprocessed text name. Absolute and sorted.
 Words filesIn(std::string_view preprocessed, const CudaCommand& command);
 
+bool isNvlink(const Words& command);
+/// Whether the tool, or one that it ran, died of SIGFPE.
+bool dividedByZero(const CommandRecord& ran);
+
 CommandRecord recordOf(const ProcessRequest& request, const ProcessResult& result);
 
 } // namespace cuatlas

@@ -4,7 +4,7 @@
 #include "core/build/msbuild_log.h"
 #include "core/build/visual_studio_project.h"
 #include "core/ptx/ptx.h"
-#include "core/saved/json_reader.h"
+#include "core/reopen/json_reader.h"
 #include "core/system/compression.h"
 #include "core/system/text_file.h"
 

@@ -5,7 +5,7 @@
 #include "core/build/folder.h"
 #include "core/model/labels.h"
 #include "core/model/launch_rules.h"
-#include "core/saved/json_fields.h"
+#include "core/reopen/json_fields.h"
 #include "core/system/text_file.h"
 
 #include <filesystem>

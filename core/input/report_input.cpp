@@ -1,7 +1,7 @@
 #include "core/input/formats.h"
 
 #include "core/binary/file_slice.h"
-#include "core/saved/json_reader.h"
+#include "core/reopen/json_reader.h"
 #include "core/system/compression.h"
 
 #include <istream>

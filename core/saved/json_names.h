@@ -134,4 +134,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(MemoryUse::Kind, {{MemoryUse::Kind::Unknown, "unkno
                                                {MemoryUse::Kind::Globals, "globals"},
                                                {MemoryUse::Kind::Loading, "loading"}})
 
+constexpr std::pair<const char*, std::optional<Declaration> FunctionSource::*> usersDeclarations[]{
+    {"users_type", &FunctionSource::usersType}, {"users_call", &FunctionSource::usersCall}};
+
 } // namespace cuatlas

@@ -156,7 +156,7 @@ private:
             command.flags.emplace_back("-Xnvlink=--ignore-host-info");
         StepResult step = linkDeviceCode({*m_toolkit, m_job.cache, m_job.stop}, command, m_files, m_arch);
         const CommandRecord& ran = m_part.commands.emplace_back(std::move(step.commands.back()));
-        options.nvlinkCrashed = contains(ran.output, "Floating point exception");
+        options.nvlinkCrashed = dividedByZero(ran);
         Module actual = ran.exitCode == 0 ? readCubin(step.file(made::cubin), m_arch).code.module : Module();
         // nvlink says nothing of an object that it cannot use, and an empty result would pass for one that fits.
         if (ran.exitCode == 0 && (!holdsNothing(actual) || holdsNothing(predictLink(m_objects, options)))) {

@@ -155,7 +155,7 @@ int main(int argc, char** argv)
     example.timeFirst("First map", {"report", "--quick"});
     example.timeFirst("First check, with launches", {"check"});
     example.timeReopening();
-    example.timeSaving("src/spectrum.cu", rounds);
+    example.timeSaving("src/spectrum.cu", 3 * rounds);
 
     writeSlowProject(temp);
     const Built slow(temp, "slow");

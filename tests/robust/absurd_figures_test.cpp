@@ -3,7 +3,7 @@
 #include "core/binary/cubin.h"
 #include "core/log/log.h"
 #include "core/ptx/ptx.h"
-#include "core/saved/json_reader.h"
+#include "core/reopen/json_reader.h"
 #include "core/saved/json_report.h"
 #include "support/elf_writer.h"
 #include "support/files.h"

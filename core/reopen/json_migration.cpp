@@ -1,4 +1,4 @@
-#include "core/saved/json_migration.h"
+#include "core/reopen/json_migration.h"
 
 #include "core/base/text.h"
 

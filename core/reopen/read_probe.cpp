@@ -1,8 +1,8 @@
 #include "core/base/text.h"
 #include "core/device/probe_error.h"
 #include "core/device/probe_json.h"
-#include "core/saved/json_fields.h"
-#include "core/saved/json_migration.h"
+#include "core/reopen/json_migration.h"
+#include "core/reopen/read_parts.h"
 #include "core/saved/json_names.h"
 
 #include <algorithm>

@@ -2,7 +2,6 @@
 
 #include "core/base/input_error.h"
 #include "core/base/limits.h"
-#include "core/model/probe.h"
 #include "core/model/snapshot.h"
 #include "core/saved/json_words.h"
 
@@ -11,7 +10,7 @@
 
 #include <utility>
 
-// The parts of the saved report's reader. All throw InputError, with a phrase that follows "damaged: ".
+// All of this throws InputError, with a phrase that follows "damaged: ".
 
 namespace cuatlas {
 
@@ -137,11 +136,5 @@ private:
     simdjson::dom::object m_object;
     std::uint64_t m_keys = 0;
 };
-
-Module moduleFrom(const Fields& fields);
-
-/// `findings` are the report's own.
-std::shared_ptr<const AppliedProbe> probeFrom(const Fields& fields, const std::vector<Module>& modules,
-                                              const JsonValues& findings, const std::string& storedIn);
 
 } // namespace cuatlas

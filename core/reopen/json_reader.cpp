@@ -1,14 +1,12 @@
-#include "core/saved/json_reader.h"
+#include "core/reopen/json_reader.h"
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/saved/json_code.h"
-#include "core/saved/json_fields.h"
-#include "core/saved/json_launches.h"
-#include "core/saved/json_migration.h"
+#include "core/reopen/json_migration.h"
+#include "core/reopen/read_parts.h"
+#include "core/reopen/report_parts.h"
 #include "core/saved/json_names.h"
 #include "core/saved/json_report.h"
-#include "core/saved/report_parts.h"
 
 #include <algorithm>
 #include <array>

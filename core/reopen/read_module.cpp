@@ -1,10 +1,8 @@
 #include "core/base/text.h"
 #include "core/model/labels.h"
 #include "core/model/symbols.h"
-#include "core/saved/json_details.h"
-#include "core/saved/json_fields.h"
-#include "core/saved/json_launches.h"
-#include "core/saved/json_migration.h"
+#include "core/reopen/json_migration.h"
+#include "core/reopen/read_parts.h"
 #include "core/saved/json_names.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/saved/json_fields.h"
+#include "core/model/probe.h"
+#include "core/reopen/json_fields.h"
 
 // Reports of earlier releases hold some facts only in a sentence. These are the only readers of such sentences, and
 // their wording is that of those releases, whatever ours is now.

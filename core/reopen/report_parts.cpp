@@ -1,4 +1,4 @@
-#include "core/saved/report_parts.h"
+#include "core/reopen/report_parts.h"
 
 #include "core/base/input_error.h"
 #include "core/base/text.h"
