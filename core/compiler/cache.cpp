@@ -4,10 +4,11 @@
 #include "core/base/text.h"
 #include "core/compiler/cache_entry.h"
 #include "core/compiler/cache_eviction.h"
+#include "core/compiler/file_hashes.h"
+#include "core/system/file_times.h"
 #include "core/system/text_file.h"
 
 #include <QCryptographicHash>
-#include <QDateTime>
 #include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTemporaryFile>
@@ -19,7 +20,6 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace cuatlas {
 namespace {
@@ -54,7 +54,7 @@ const std::string& StepResult::file(const std::string& name) const
     return found == files.end() ? none : found->second;
 }
 
-Cache::Cache() : m_createdMilliseconds(QDateTime::currentMSecsSinceEpoch()) {}
+Cache::Cache() : m_created(std::chrono::system_clock::now()) {}
 
 Cache::~Cache()
 {
@@ -85,7 +85,7 @@ std::string Cache::keyWithContents(const std::string& key, const std::vector<std
         const std::scoped_lock lock(m_mutex);
         const auto [entry, isNew] = m_hashOfFile.try_emplace(path);
         if (isNew)
-            entry->second = access(path.c_str(), F_OK) == 0 ? keyOf({path, contentsIfAny(path)}) : path;
+            entry->second = hashOfFile(path);
         parts.push_back(entry->second);
     }
     return keyOf(parts);
@@ -127,12 +127,10 @@ void Cache::store(const std::string& key, const StepResult& result)
 {
     const std::string contentKey = keyWithContents(key, result.dependencies);
     // File times come from a clock that lags by up to one timer tick.
-    constexpr std::int64_t tickMilliseconds = 10;
+    constexpr std::chrono::milliseconds tick(10);
     // What a build generated in the cache was written before any compile that reads it.
     const auto changed = [&, generated = folder() + "/projects/"](const std::string& path) {
-        const QDateTime time = QFileInfo(QString::fromStdString(path)).metadataChangeTime();
-        return time.isValid() && !path.starts_with(generated) &&
-               time.toMSecsSinceEpoch() >= m_createdMilliseconds - tickMilliseconds;
+        return !path.starts_with(generated) && changedSince(path, m_created - tick);
     };
     try {
         QDir().mkpath(QString::fromStdString(entryPath({})));

@@ -2,6 +2,7 @@
 
 #include "core/model/snapshot.h"
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -54,7 +55,7 @@ private:
     std::optional<StepResult> readEntry(const std::string& key) const;
     std::string keyWithContents(const std::string& key, const std::vector<std::string>& dependencies);
 
-    std::int64_t m_createdMilliseconds;
+    std::chrono::system_clock::time_point m_created;
     std::mutex m_mutex;
     std::map<std::string, std::string> m_hashOfFile;
     bool m_grew = false;

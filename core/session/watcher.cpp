@@ -7,8 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <sys/stat.h>
-
 namespace cuatlas {
 namespace {
 
@@ -17,11 +15,11 @@ using namespace std::chrono_literals;
 /// Differs whenever the contents may. An event alone proves nothing: editors fill folders with files of their own.
 std::string stampOf(const std::string& path)
 {
-    struct stat status {};
-    if (stat(path.c_str(), &status) != 0)
+    const std::optional<FileStamp> file = fileStamp(path);
+    if (!file)
         return "missing";
-    if (!S_ISDIR(status.st_mode))
-        return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    if (!file->isFolder)
+        return fmt::format("{} {} {}", file->inode, file->size, file->changed.time_since_epoch().count());
     QStringList names = QDir(QString::fromStdString(path)).entryList(QDir::AllEntries | QDir::NoDotAndDotDot);
     names.removeIf([](const QString& name) { return name.endsWith('~') || name.startsWith('#'); });
     return "folder " + std::to_string(qHash(names));

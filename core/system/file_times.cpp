@@ -41,6 +41,15 @@ std::optional<std::chrono::system_clock::time_point> changedAt(const std::string
     return timeOf(path, &stat::st_ctim);
 }
 
+std::optional<FileStamp> fileStamp(const std::string& path)
+{
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0)
+        return std::nullopt;
+    return FileStamp{status.st_dev, status.st_ino, status.st_size,
+                     std::chrono::system_clock::time_point(sinceEpoch(status.st_ctim)), S_ISDIR(status.st_mode)};
+}
+
 std::optional<std::chrono::system_clock::time_point> redirectedAt(const std::string& path)
 {
     struct stat status {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,20 @@ std::chrono::system_clock::time_point markFileTime();
 /// Both are empty for a file that is not there. A copy can keep the first time, but nothing can set the second back.
 std::optional<std::chrono::system_clock::time_point> modifiedAt(const std::string& path);
 std::optional<std::chrono::system_clock::time_point> changedAt(const std::string& path);
+
+/// Differs when a path leads to another file, or when that file has changed.
+struct FileStamp {
+    std::uint64_t device = 0;
+    std::uint64_t inode = 0;
+    std::int64_t size = 0;
+    std::chrono::system_clock::time_point changed;
+    bool isFolder = false;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// Empty for a file that is not there.
+std::optional<FileStamp> fileStamp(const std::string& path);
 
 /// When that name last came to stand for what it does: a link was made, or a folder was moved there. Empty for anything
 /// else, and for a folder that has gained or lost an entry since, which wipes out that time.

@@ -173,6 +173,26 @@ TEST_CASE("our link without a host compile drops what the real one drops", "[too
     CHECK(real->modules.at(0).userBank()->used == 40000);
 }
 
+TEST_CASE("a link on which nvlink crashes is mapped as an overflow", "[toolkit]")
+{
+    const TempFolder temp;
+    for (const std::string name : {"a", "b"})
+        temp.write(name + ".cu", fmt::format("static __constant__ char table[40000] = {{1}};\n"
+                                             "__global__ void {0}(int* p) {{ *p = table[*p]; }}\n"
+                                             "void start_{0}() {{ {0}<<<1, 1>>>(nullptr); }}\n",
+                                             name));
+    const Request request{.paths = {temp.path()}, .settings = {.architectures = {Arch{80}}}, .link = true};
+    for (const SnapshotPtr& snapshot : {mapOf(request), mapOf(request)}) {
+        const Module& link = moduleIn(*snapshot, "device link");
+        CHECK(link.refusals.at(0).text == "Floating point exception");
+        CHECK(link.userBank()->used == 80000);
+        CHECK(snapshot->unread.empty());
+    }
+    mustRun({"nvcc", "-arch=sm_80", "-dc", "a.cu", "b.cu"}, temp.path());
+    CHECK_THAT(run({"nvcc", "-arch=sm_80", "-dlink", "a.o", "b.o"}, temp.path()).err,
+               mentions("Floating point exception"));
+}
+
 TEST_CASE("a PTX file that ptxas refuses keeps its kernels' real figures", "[toolkit]")
 {
     const TempFolder temp;

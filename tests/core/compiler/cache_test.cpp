@@ -1,11 +1,13 @@
 #include "support/catch.h"
 
 #include "core/compiler/cache.h"
+#include "core/compiler/file_hashes.h"
 #include "core/system/process.h"
 #include "support/files.h"
 
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <random>
 #include <thread>
 
@@ -89,4 +91,27 @@ TEST_CASE("a process that hangs is ended with its children")
         runProcess({.arguments = {"cat", "/proc/" + std::to_string(std::stoi(result.output)) + "/status"}}).output;
     CHECK_THAT(status, !mentions("(sleeping)"));
     CHECK(runProcess({.arguments = {"no-such-program"}}).end == ProcessResult::End::NotStarted);
+}
+
+TEST_CASE("a hash that is remembered ends with an edit of the same size and date, or a link to another file")
+{
+    const TempFolder folder;
+    const std::string first = folder.write("first.h", "one");
+    const std::string link = folder.path("link.h");
+    fs::create_symlink(first, link);
+    folder.write("second.h", "two");
+    // Only that of a file which has stood for a while is remembered.
+    std::this_thread::sleep_for(std::chrono::milliseconds(3100));
+    const std::string ofFirst = hashOfFile(first);
+    const std::string ofLink = hashOfFile(link);
+    CHECK(hashOfFile(first) == ofFirst);
+
+    fs::remove(link);
+    fs::create_symlink(folder.path("second.h"), link);
+    CHECK(hashOfFile(link) != ofLink);
+
+    const auto date = fs::last_write_time(first);
+    std::ofstream(first) << "six";
+    fs::last_write_time(first, date);
+    CHECK(hashOfFile(first) != ofFirst);
 }
