@@ -65,15 +65,19 @@ std::map<std::string, Words> inputsInNinjasRecords(const BuildContext& context, 
     return inputs;
 }
 
-Words inputsListedBeside(const std::string& object)
+Words inputsListedIn(const std::string& list)
 {
-    Words inputs = splitWords(replaced(contentsIfAny(object + ".d"), "\\\n", " "));
+    const std::string text = contentsIfAny(list);
+    Words inputs;
+    if (list.ends_with(".depend")) {
+        for (const std::string_view line : linesOf(text))
+            if (const std::string_view quoted = after(line, "\"", "\""); !quoted.empty())
+                inputs.emplace_back(quoted);
+        return inputs;
+    }
+    inputs = splitWords(replaced(text, "\\\n", " "));
     const auto colon = std::ranges::find_if(inputs, [](const std::string& word) { return word.ends_with(':'); });
     inputs.erase(inputs.begin(), colon == inputs.end() ? colon : colon + 1);
-    const std::string ofFindCuda = contentsIfAny(object + ".depend");
-    for (const std::string_view line : linesOf(ofFindCuda))
-        if (const std::string_view quoted = after(line, "\"", "\""); !quoted.empty())
-            inputs.emplace_back(quoted);
     return inputs;
 }
 

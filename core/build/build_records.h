@@ -16,8 +16,8 @@ std::vector<ShellCommand> compilesIn(const BuildContext& context, const std::str
 /// By object, the files that the compiler said it read: of the given objects, or else of all.
 std::map<std::string, Words> inputsInNinjasRecords(const BuildContext& context, const std::string& buildFolder,
                                                    const Words& objects = {});
-/// The same from a file for make or for FindCUDA. `object` is absolute.
-Words inputsListedBeside(const std::string& object);
+/// The same from an object's .d file, or from FindCUDA's .depend file.
+Words inputsListedIn(const std::string& list);
 
 /// The script that holds the flags with which FindCUDA makes `object`; both are absolute. Empty unless there is exactly
 /// one, since each configuration leaves its own.

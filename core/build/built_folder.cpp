@@ -54,7 +54,8 @@ bool hasCurrentObjects(const BuildContext& context, const std::string& buildFold
                 return isWithin(other, object.substr(0, object.rfind('/'))) &&
                        modifiedAt(resolvedPath(buildFolder, other)) > made;
             });
-        return std::ranges::none_of(recorded[object] + inputsListedBeside(resolvedPath(buildFolder, object)),
+        const std::string path = resolvedPath(buildFolder, object);
+        return std::ranges::none_of(recorded[object] + inputsListedIn(path + ".d") + inputsListedIn(path + ".depend"),
                                     [&](const std::string& input) { return isCode(input) && isNewer(input); });
     });
 }

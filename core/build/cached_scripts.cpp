@@ -43,7 +43,7 @@ std::size_t stateOf(const std::string& folder)
 void useGeneratedFiles(Project& project, const std::string& home)
 {
     const std::string mirror = mirrorHome(home);
-    const std::string build = home + "/build";
+    const std::string build = ownBuildFolder(home);
     const bool hasGenerated = stateOf(mirror) != 0;
     std::error_code ignored;
     for (CompileUnit& unit : project.units) {

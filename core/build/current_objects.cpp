@@ -33,7 +33,8 @@ struct Candidate {
     std::string directory;
     /// What make would rebuild it for, besides its sources.
     Words rules;
-    bool isFindCudas = false;
+    /// The file that lists its inputs. Empty where ninja has them in its records.
+    std::string listOfInputs;
 };
 
 /// No record tells whether the build was run with the same values.
@@ -85,8 +86,8 @@ public:
         for (const Candidate& candidate : made) {
             const CompileUnit& unit = m_project.units[candidate.unit];
             CurrentObject object{resolvedPath(m_path, candidate.object)};
-            const bool isRecorded = m_usesNinja && !candidate.isFindCudas;
-            for (const std::string& input : isRecorded ? recorded[candidate.object] : inputsListedBeside(object.path))
+            for (const std::string& input :
+                 candidate.listOfInputs.empty() ? recorded[candidate.object] : inputsListedIn(candidate.listOfInputs))
                 object.inputs.push_back(resolvedPath(candidate.directory, input));
             const std::optional<FileTime> start = startOf(candidate);
             if (start && !contains(due, candidate.object) && std::ranges::count(object.inputs, unit.path) > 0 &&
@@ -129,8 +130,10 @@ private:
         if (own.empty() || own == m_path)
             return std::nullopt;
         const std::string script = m_path + ownScript.substr(own.size());
-        Candidate candidate{index, nameWithin(own, unit.object), own, m_path, {script}, true};
-        if (isQuotedByShell(candidate.object) || findCudaScriptOf(resolvedPath(m_path, candidate.object)) != script ||
+        Candidate candidate{index, nameWithin(own, unit.object), own, m_path, {script}};
+        const std::string object = resolvedPath(m_path, candidate.object);
+        candidate.listOfInputs = object + ".depend";
+        if (isQuotedByShell(candidate.object) || findCudaScriptOf(object) != script ||
             inUsersPaths(candidate, contentsIfAny(ownScript)) != contentsIfAny(script))
             return std::nullopt;
         return candidate;
@@ -139,7 +142,7 @@ private:
     /// A text of our copy of the build, as the user's build would have written it.
     std::string inUsersPaths(const Candidate& candidate, std::string text) const
     {
-        const std::string mirror = mirrorHome(fs::path(candidate.ownFolder).parent_path());
+        const std::string mirror = mirrorBeside(candidate.ownFolder);
         return replaced(unmirrored(std::move(text), mirror), candidate.ownFolder, m_path);
     }
 
@@ -160,9 +163,11 @@ private:
         if (shapeOf(ours) != shapeOf(theirs.command))
             return std::nullopt;
         candidate.rules = theirs.command.responseFiles;
+        if (m_usesNinja)
+            return candidate;
+        candidate.listOfInputs = resolvedPath(m_path, object) + ".d";
         for (const char* rules : {"/flags.make", "/build.make"})
-            if (!m_usesNinja)
-                candidate.rules.push_back(resolvedPath(m_path, targetFolderOf(object) + rules));
+            candidate.rules.push_back(resolvedPath(m_path, targetFolderOf(object) + rules));
         return candidate;
     }
 
@@ -186,7 +191,7 @@ private:
         const std::string path = resolvedPath(m_path, object);
         // FindCUDA leaves an unchanged list alone, so that time can be too early, but never too late.
         if (!m_usesNinja)
-            return modifiedAt(path + (candidate.isFindCudas ? ".depend" : ".d"));
+            return modifiedAt(candidate.listOfInputs);
         // A line has the start and the end in milliseconds, a time stamp, the output and a hash.
         const std::string log = m_durations.empty() ? contentsIfAny(m_path + "/.ninja_log") : "";
         for (const std::string_view line : linesOf(log))

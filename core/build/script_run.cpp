@@ -50,6 +50,16 @@ std::string mirrorHome(const std::string& home)
     return home + "/mirror";
 }
 
+std::string ownBuildFolder(const std::string& home)
+{
+    return home + "/build";
+}
+
+std::string mirrorBeside(const std::string& buildFolder)
+{
+    return mirrorHome(std::filesystem::path(buildFolder).parent_path());
+}
+
 bool consentsToRecipes(const BuildSettings& settings)
 {
     return settings.consent == BuildConsent::Given ||

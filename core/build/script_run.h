@@ -7,6 +7,12 @@
 
 namespace cuatlas {
 
+/// Where the mirror of the project with that home lies, and the folder that it is built in.
+std::string mirrorHome(const std::string& home);
+std::string ownBuildFolder(const std::string& home);
+/// The mirror that goes with such a build folder.
+std::string mirrorBeside(const std::string& buildFolder);
+
 /// One run of a project's build scripts, in a mirror of the project.
 class ScriptRun {
 public:
@@ -15,7 +21,7 @@ public:
               preload::Mode recipeMode);
 
     /// Our own build folder for this project, which outlives the run.
-    std::string buildFolder() const { return m_home + "/build"; }
+    std::string buildFolder() const { return ownBuildFolder(m_home); }
     std::string mirrored(const std::string& path) const;
     /// The folder of the build's top file, in the mirror.
     std::string mirroredTop() const;
@@ -62,9 +68,6 @@ private:
     bool m_placeholderMattered = false;
     bool m_hasUnknownInputs = false;
 };
-
-/// Where the mirror of the project with that home lies.
-std::string mirrorHome(const std::string& home);
 
 /// Whether the recipes may run, by the user's word and the kernel's means.
 bool consentsToRecipes(const BuildSettings& settings);

@@ -1,6 +1,7 @@
 #include "sample.h"
 
 #include "core/base/text.h"
+#include "support/spared_headers.h"
 
 #include <fmt/core.h>
 
@@ -9,24 +10,6 @@
 namespace cuatlas::test {
 
 namespace fs = std::filesystem;
-
-namespace {
-
-/// These tests are about builds, and their kernels call no mathematics, atomics or intrinsics. Reading those headers is
-/// nearly half of a small compile, so nvcc is told to define their include guards.
-std::string withoutDeviceLibrary()
-{
-    std::string variable = "INCLUDES=-D__DEVICE_FUNCTIONS_HPP__";
-    for (const char* header :
-         {"MATH_FUNCTIONS", "DEVICE_DOUBLE_FUNCTIONS", "DEVICE_ATOMIC_FUNCTIONS", "SM_20_ATOMIC_FUNCTIONS",
-          "SM_32_ATOMIC_FUNCTIONS", "SM_60_ATOMIC_FUNCTIONS", "SM_20_INTRINSICS", "SM_30_INTRINSICS",
-          "SM_32_INTRINSICS", "SM_61_INTRINSICS", "SM_70_RT", "SM_80_RT", "SM_90_RT", "SM_100_RT",
-          "TEXTURE_INDIRECT_FUNCTIONS", "SURFACE_INDIRECT_FUNCTIONS"})
-        variable += fmt::format(" -D__{}_H__", header);
-    return variable;
-}
-
-} // namespace
 
 Sample::Sample(const std::string& name)
 {
@@ -51,8 +34,13 @@ std::string Sample::write(const std::string& name, const std::string& contents) 
 
 Words Sample::withVariables(const Words& command) const
 {
-    Words words{
-        "env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "CCACHE_DIR=" + outside("ccache"), withoutDeviceLibrary()};
+    Words words{"env",
+                "-u",
+                "DISPLAY",
+                "-u",
+                "WAYLAND_DISPLAY",
+                "CCACHE_DIR=" + outside("ccache"),
+                "INCLUDES=" + withoutDeviceLibrary()};
     words.insert(words.end(), variables.begin(), variables.end());
     words.insert(words.end(), command.begin(), command.end());
     return words;

@@ -3,6 +3,7 @@
 
 #include "support/files.h"
 #include "support/session.h"
+#include "support/spared_headers.h"
 
 #include <cstdlib>
 
@@ -14,8 +15,7 @@ int runSession(int argc, char** argv)
     setenv("XDG_CACHE_HOME", home.path("cache").c_str(), 1);
     setenv("XDG_CONFIG_HOME", home.path("config").c_str(), 1);
     setenv("XDG_DATA_HOME", home.path("data").c_str(), 1);
-    // nvcc passes this to the preprocessor. No test uses that header, which takes a third of a small compile's time.
-    setenv("INCLUDES", "-D_GLIBCXX_BITS_SPECFUN_H", 1);
+    setenv("INCLUDES", withoutSpecialFunctions, 1);
     return Catch::Session().run(argc, argv);
 }
 
