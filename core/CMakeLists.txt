@@ -3,7 +3,7 @@ cuatlas_header_set(qt USES Qt6::Core HEADERS <QCoreApplication> <QDir> <QProcess
 cuatlas_header_set(json USES nlohmann_json::nlohmann_json HEADERS <nlohmann/json.hpp>)
 
 # In the order of docs/architecture.md: each uses only those above it.
-cuatlas_component(base USES fmt::fmt PRIVATE Threads::Threads)
+cuatlas_component(base USES fmt::fmt Threads::Threads)
 cuatlas_component(system USES cuatlas_base PRIVATE Qt6::Core PkgConfig::zstd PkgConfig::zlib HEADERS qt)
 cuatlas_component(model USES cuatlas_base PRIVATE ${CUATLAS_IBERTY})
 cuatlas_component(layout USES cuatlas_model)

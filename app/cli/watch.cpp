@@ -13,11 +13,13 @@
 #include "core/session/watcher.h"
 
 #include <QEventLoop>
+#include <QScopeGuard>
 #include <QTime>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <iostream>
 #include <set>
 
@@ -41,6 +43,27 @@ void printChanges(const Snapshot& before, const Snapshot& after, std::set<std::s
     }
 }
 
+/// Null where it was stopped, or where an edit has made it pointless. `isOwed` is set by any change meanwhile.
+SnapshotPtr analyzeUntilEdit(const Request& request, const Observer& observer, const Watcher& watcher, bool endsAtEdit,
+                             bool& isOwed)
+{
+    QEventLoop running;
+    std::stop_source source;
+    const std::stop_callback onInterrupt(interruptToken(), [&] { source.request_stop(); });
+    QObject::connect(&watcher, &Watcher::changed, &running, [&] {
+        isOwed = true;
+        if (endsAtEdit)
+            source.request_stop();
+    });
+    std::future<SnapshotPtr> snapshot = std::async(std::launch::async, [&] {
+        const auto quit =
+            qScopeGuard([&] { QMetaObject::invokeMethod(&running, &QEventLoop::quit, Qt::QueuedConnection); });
+        return analyze(request, observer, source.get_token());
+    });
+    running.exec();
+    return snapshot.get();
+}
+
 } // namespace
 
 int watch(Request request, const std::function<void(const Snapshot&)>& report)
@@ -60,9 +83,12 @@ int watch(Request request, const std::function<void(const Snapshot&)>& report)
         if (shown)
             observer.partReady =
                 observer.firstArchReady = [&](const SnapshotPtr& part) { printChanges(*shown, *part, printed); };
-        const SnapshotPtr snapshot = analyze(request, observer, stop);
+        // A log that never stops growing must still get its reports.
+        const bool endsAtEdit = shown && shown->coverage.sources > 0;
+        bool isOwed = false;
+        const SnapshotPtr snapshot = analyzeUntilEdit(request, observer, watcher, endsAtEdit, isOwed);
         if (!snapshot)
-            break;
+            continue;
         const bool stale = keepsShown(shown.get(), *snapshot);
         const std::vector<std::string> watched = watchedAfter(shown.get(), *snapshot);
         if (!stale && !snapshot->modules.empty()) {
@@ -78,7 +104,8 @@ int watch(Request request, const std::function<void(const Snapshot&)>& report)
         std::cerr << "\n[" << QTime::currentTime().toString().toStdString() << "] "
                   << (stale ? "The last map is stale. " : "") << "Watching for changes; Ctrl+C ends.\n\n";
         watcher.watch(watched, began);
-        waiting.exec();
+        if (!isOwed && !stop.stop_requested())
+            waiting.exec();
     }
     return Succeeded;
 }

@@ -57,10 +57,11 @@ public:
         for (const char* name : preload::compilerVariables)
             names += (names.isEmpty() ? "" : "|") + QString(name);
         // Most of these are set only where make took them from its environment, or is told to pass them on.
-        const QRegularExpression exported(
-            "^\\s*(override\\s+)?export\\s*$|\\.EXPORT_ALL_VARIABLES|\\bexport\\b.*\\b(" + names +
-                ")\\b|^(?!\\t).*\\b(PATH|CPATH|CPLUS_INCLUDE_PATH|NVCC_(APPEND_FLAGS|PREPEND_FLAGS|CCBIN))\\s*[:+?]?=",
-            QRegularExpression::MultilineOption);
+        const QRegularExpression exported("^\\s*(override\\s+)?export\\s*$|\\.EXPORT_ALL_VARIABLES|\\bexport\\b.*\\b(" +
+                                              names +
+                                              ")\\b|^(?!\\t).*\\b(PATH|CPATH|LIBRARY_PATH|CPLUS_INCLUDE_PATH|NVCC_("
+                                              "APPEND_FLAGS|PREPEND_FLAGS|CCBIN))\\s*[:+?]?=",
+                                          QRegularExpression::MultilineOption);
         return anyMakefileHas(exported);
     }
 

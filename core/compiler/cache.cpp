@@ -36,6 +36,12 @@ void fill(QTemporaryFile& file, std::string_view contents)
         Cache::refuse(std::generic_category().message(errno));
 }
 
+/// What a build generated in the cache was written before any compile that reads it.
+bool isGenerated(const std::string& path)
+{
+    return path.starts_with(Cache::folder() + "/projects/");
+}
+
 /// An entry holds its own key, so that one that is whole but under another's name is noticed too.
 const std::string keyFile = "key";
 
@@ -64,7 +70,9 @@ Cache::~Cache()
 
 std::string Cache::folder()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdString() + "/cuatlas";
+    // Tools print paths in this form, and ours are looked for in what they print.
+    return QDir::cleanPath(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/cuatlas")
+        .toStdString();
 }
 
 std::string Cache::keyOf(const std::vector<std::string>& parts)
@@ -128,9 +136,8 @@ void Cache::store(const std::string& key, const StepResult& result)
     const std::string contentKey = keyWithContents(key, result.dependencies);
     // File times come from a clock that lags by up to one timer tick.
     constexpr std::chrono::milliseconds tick(10);
-    // What a build generated in the cache was written before any compile that reads it.
-    const auto changed = [&, generated = folder() + "/projects/"](const std::string& path) {
-        return !path.starts_with(generated) && changedSince(path, m_created - tick);
+    const auto changed = [&](const std::string& path) {
+        return changedSince(path, m_created - tick) && !isGenerated(path);
     };
     try {
         QDir().mkpath(QString::fromStdString(entryPath({})));
@@ -143,6 +150,13 @@ void Cache::store(const std::string& key, const StepResult& result)
     }
     const std::scoped_lock lock(m_mutex);
     m_grew = true;
+}
+
+bool Cache::wasEditedMeanwhile(const std::string& path) const
+{
+    // A time in the future is from a file server's clock, and tells of no edit.
+    const auto changed = changedAt(path);
+    return changed > m_created && changed <= std::chrono::system_clock::now() && !isGenerated(path);
 }
 
 std::unique_ptr<QTemporaryDir> Cache::scratchFolder()

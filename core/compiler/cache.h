@@ -42,6 +42,8 @@ public:
     std::vector<std::string> lastDependencies(const std::string& key) const;
     /// Stores nothing if a dependency has changed since this object was made, as the step may have read either text.
     void store(const std::string& key, const StepResult& result);
+    /// Whether one of the user's files has been edited since this object was made.
+    bool wasEditedMeanwhile(const std::string& path) const;
 
     /// A folder that is removed with the returned object. Throws InputError where the cache cannot be written.
     static std::unique_ptr<QTemporaryDir> scratchFolder();

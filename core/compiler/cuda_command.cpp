@@ -111,6 +111,9 @@ std::optional<CudaCommand> parseCudaCommand(const ShellCommand& shell)
     };
     command.read(takeFlags("NVCC_PREPEND_FLAGS") + Words(compiler + 1, words.end()) + takeFlags("NVCC_APPEND_FLAGS"));
     command.responseTexts.clear();
+    if (const auto folders = command.environment->extract("LIBRARY_PATH"))
+        for (const std::string_view folder : split(folders.mapped(), ":"))
+            command.libraryFolders.emplace_back(folder);
     const auto isSource = [&](const std::string& input) { return command.isSource(input); };
     if (command.isClang && std::ranges::none_of(command.inputs, isSource))
         return std::nullopt;

@@ -92,9 +92,7 @@ public:
 
     void read()
     {
-        while (m_next < m_words.size()) {
-            m_word = m_words[m_next++];
-            m_name = m_word.substr(0, m_word.find('='));
+        while (takeWord()) {
             if (m_word.starts_with('@'))
                 insertResponseFile(m_word.substr(1));
             else if (!m_word.starts_with('-'))
@@ -102,6 +100,9 @@ public:
             else if (!readPhase() && !readArchitecture() && !readPaths())
                 readFlag();
         }
+        if (const std::string options = ArgumentReader(m_command, m_nvlinkOptions).readNvlinkOptions();
+            !options.empty())
+            m_command.flags.insert(m_command.flags.end(), {"-Xnvlink", options});
         if (m_arch)
             addTargets(*m_arch, m_codes.empty() ? Words{m_archSpelling} : m_codes);
         // -arch alone also keeps the PTX, and for sm_90a that of plain compute_90.
@@ -110,6 +111,15 @@ public:
     }
 
 private:
+    bool takeWord()
+    {
+        if (m_next >= m_words.size())
+            return false;
+        m_word = m_words[m_next++];
+        m_name = m_word.substr(0, m_word.find('='));
+        return true;
+    }
+
     std::string value()
     {
         if (m_name.size() < m_word.size())
@@ -233,7 +243,15 @@ private:
         } else if (const auto include = letterValue("-I", "--include-path")) {
             m_command.includeFolders.push_back(*include);
             m_command.flags.push_back("-I" + *include);
-        } else if (const auto folder = letterValue("-L", "--library-path")) {
+        } else {
+            return readLibrary();
+        }
+        return true;
+    }
+
+    bool readLibrary()
+    {
+        if (const auto folder = letterValue("-L", "--library-path")) {
             m_command.libraryFolders.push_back(*folder);
         } else if (const auto libraries = letterValue("-l", "--library")) {
             std::ranges::copy(splitList(*libraries, ","), std::back_inserter(m_command.libraries));
@@ -243,6 +261,18 @@ private:
         return true;
     }
 
+    /// Takes out the libraries and objects, which we find ourselves, and returns the other options.
+    std::string readNvlinkOptions()
+    {
+        std::string kept;
+        while (takeWord())
+            if (!m_word.starts_with('-') && looksLikeInput(m_word))
+                m_command.inputs.push_back(m_word);
+            else if (isOneOf(m_name, {"-lto", "-lineinfo"}) || !readLibrary())
+                kept += (kept.empty() ? "" : ",") + m_word;
+        return kept;
+    }
+
     void readFlag()
     {
         if (isDroppedWithValue(m_name)) {
@@ -250,6 +280,8 @@ private:
         } else if (isOneOf(m_name, {"-Xcompiler", "--compiler-options"})) {
             if (const std::string options = withoutHostOutputs(value()); !options.empty())
                 m_command.flags.insert(m_command.flags.end(), {m_name, options});
+        } else if (isOneOf(m_name, {"-Xnvlink", "--nvlink-options"})) {
+            m_nvlinkOptions = m_nvlinkOptions + splitList(value(), ", ");
         } else if (passesOnOptions(m_name) || takesFile(m_name)) {
             m_command.flags.insert(m_command.flags.end(), {m_name, value()});
         } else if (!isDropped(m_name) && !m_word.starts_with("-Wl,") && !m_word.starts_with("-Wp,-M")) {
@@ -267,6 +299,7 @@ private:
     std::optional<Arch> m_arch;
     std::string m_archSpelling;
     Words m_codes;
+    Words m_nvlinkOptions;
 };
 
 } // namespace

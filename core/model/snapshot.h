@@ -27,7 +27,7 @@ struct Unread {
     };
 
     /// What a later step has to tell from other reasons.
-    enum class Detail : std::uint8_t { None, NoDeviceCode, ChangedWhileRead, StillCompiling };
+    enum class Detail : std::uint8_t { None, NoDeviceCode, ChangedWhileRead, EditedWhileCompiled, StillCompiling };
 
     std::string input;
     /// One line: the cause and, where there is one, what to do next.

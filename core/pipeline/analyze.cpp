@@ -48,6 +48,12 @@ SnapshotPtr finished(Snapshot snapshot)
     return std::make_shared<const Snapshot>(std::move(snapshot));
 }
 
+/// One file may then have been compiled before an edit of a header, and another after it.
+bool mayMixVersions(const Snapshot& snapshot)
+{
+    return std::ranges::count(snapshot.unread, Unread::Detail::EditedWhileCompiled, &Unread::detail) > 0;
+}
+
 class Analysis {
 public:
     Analysis(const Request& request, const Observer& observer, const std::stop_token& stop)
@@ -145,6 +151,8 @@ private:
         if (!m_aloneInRequest || !observer)
             return {};
         return [&](Snapshot part) {
+            if (mayMixVersions(part))
+                return;
             Snapshot whole = m_snapshot;
             merge(whole, std::move(part));
             observer(finished(std::move(whole)));
@@ -165,6 +173,12 @@ private:
         Snapshot snapshot = mapProject(m_job, std::move(project), mapBinaries(m_job, built), builtArchs, early);
         if (snapshot.modules.empty() && snapshot.unread.empty() && snapshot.failures.empty())
             snapshot.unread.push_back(Unread::withoutDeviceCode(name));
+        // Objects for -dlto have no map of their own, and the failure of their link needs a place.
+        if (snapshot.modules.empty() && !snapshot.failures.empty())
+            snapshot.modules.push_back({.name = snapshot.failures.front().module,
+                                        .arch = snapshot.failures.front().arch,
+                                        .basis = Basis::Predicted,
+                                        .partial = true});
         return snapshot;
     }
 
@@ -257,7 +271,10 @@ private:
 
 SnapshotPtr analyze(const Request& request, const Observer& observer, const std::stop_token& stop)
 {
+    constexpr int mostAttempts = 3;
     Snapshot snapshot = Analysis(request, observer, stop).run();
+    for (int attempt = 2; attempt <= mostAttempts && mayMixVersions(snapshot) && !stop.stop_requested(); ++attempt)
+        snapshot = Analysis(request, observer, stop).run();
     return stop.stop_requested() ? nullptr : finished(std::move(snapshot));
 }
 

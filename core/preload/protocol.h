@@ -78,11 +78,10 @@ constexpr const char* lineMarkers = "line markers";
 /// Where the arrays of the symbols that host code uses begin, in a .cudafe1.cpp file.
 constexpr std::string_view hostArraysStart = "((section (\".nvHR";
 
-/// The variables that change what a CUDA compile makes. nvcc.profile adds to the last five.
+/// The variables that change what a CUDA compile or device link makes. nvcc.profile adds to the last five.
 inline constexpr std::array compilerVariables{
-    "PATH",          "LD_LIBRARY_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
-    "NVCC_CCBIN",    "CPATH",           "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX",
-    "COMPILER_PATH", "INCLUDES",        "SYSTEM_INCLUDES",    "CUDAFE_FLAGS",
-    "PTXAS_FLAGS",   "NVVM_FLAGS"};
+    "PATH",     "LD_LIBRARY_PATH",    "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
+    "CPATH",    "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX",    "LIBRARY_PATH",      "COMPILER_PATH",
+    "INCLUDES", "SYSTEM_INCLUDES",    "CUDAFE_FLAGS",       "PTXAS_FLAGS",       "NVVM_FLAGS"};
 
 } // namespace cuatlas::preload

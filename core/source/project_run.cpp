@@ -101,7 +101,15 @@ public:
                 isMapped.try_emplace(m_project.units[task.unit].path, true).first->second &=
                     task.result.code.has_value() && task.state != Task::State::Waiting;
         }
-        snapshot.dependencies = snapshot.dependencies + watchedOf(dependencies);
+        for (std::string& path : watchedOf(dependencies)) {
+            if (m_job.cache.wasEditedMeanwhile(path))
+                snapshot.unread.push_back({nameWithin(m_project.root, path),
+                                           "it keeps changing while it is compiled, so the map may mix two versions",
+                                           Unread::Cause::NotSeen,
+                                           {},
+                                           Unread::Detail::EditedWhileCompiled});
+            snapshot.dependencies.push_back(std::move(path));
+        }
         withdrawBlockedLinks(snapshot);
         addLaunches(snapshot, m_launches, m_job.request.paths);
         snapshot.coverage = {isMapped.size(), std::size_t(std::ranges::count_if(

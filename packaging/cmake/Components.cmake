@@ -76,7 +76,7 @@ function(cuatlas_header_set name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HEADERS")
     file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
     add_library(cuatlas_${name}_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
-    target_link_libraries(cuatlas_${name}_headers PRIVATE fmt::fmt ${arg_USES})
+    target_link_libraries(cuatlas_${name}_headers PRIVATE fmt::fmt Threads::Threads ${arg_USES})
     target_precompile_headers(cuatlas_${name}_headers PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory>
         <mutex> <optional> <ostream> <ranges> <set> <span> <stop_token> <thread> <unordered_map> <variant> <vector>
         <fmt/core.h> ${arg_HEADERS})

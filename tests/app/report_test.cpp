@@ -9,6 +9,8 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <fstream>
+#include <sys/stat.h>
 
 using namespace cuatlas::test;
 
@@ -126,6 +128,13 @@ TEST_CASE("--watch reports each save, keeps the last map through an error, and e
     CHECK_THAT(nextRound(), mentions("+4,096 B: lut"));
     folder.write("size.h", "#define SIZE (\n");
     CHECK_THAT(nextRound(), mentions("does not compile") && mentions("stale"));
+
+    // The preprocessor waits for ever at a pipe, so only the next save can end that compile.
+    REQUIRE(mkfifo(folder.path("pipe").c_str(), S_IRWXU) == 0);
+    folder.write("size.h", "#include \"pipe\"\n");
+    const std::ofstream untilItIsRead(folder.path("pipe"));
+    folder.write("size.h", "#define SIZE 6144\n");
+    CHECK_THAT(nextRound(), mentions("+1,024 B: lut"));
 
     watcher.terminate();
     REQUIRE(watcher.waitForFinished());

@@ -156,6 +156,43 @@ TEST_CASE("a link with any plain host object drops no unread table", "[toolkit][
     CHECK(sample.check(arguments).status == status);
 }
 
+TEST_CASE("a link finds the archives that nvlink is told of in other ways", "[toolkit]")
+{
+    const Sample sample;
+    sample.write("a.cu", "__device__ int f(int);\n__constant__ char ta[400];\n"
+                         "__global__ void k(int* p) { *p = ta[*p] + f(*p); }\nvoid start() { k<<<1, 1>>>(0); }\n");
+    sample.write("b.cu", "__constant__ char tb[65400];\n__device__ int f(int i) { return tb[i]; }\n");
+    const auto [head, flags] = GENERATE(table<std::string, std::string>({{"", "-Xnvlink -L.,-lb"},
+                                                                         {"", "-Xnvlink -l -Xnvlink b -L."},
+                                                                         {"", "--nvlink-options=-v,libb.a"},
+                                                                         {"export LIBRARY_PATH=.\n", "-lb"}}));
+    INFO(head + flags);
+    sample.write("Makefile", head + "dl.o: a.o libb.a\n\tnvcc -dlink a.o " + flags +
+                                 " -o $@\n%.o: %.cu\n\tnvcc -dc $<\nlibb.a: b.o\n\tar rc $@ $^\n");
+    const std::int64_t mapped = fullestBankOf(sample.report());
+    CHECK(mapped == refusedSize(sample.shell("make")));
+}
+
+TEST_CASE("a link with -dlto that defines a name twice says so", "[toolkit]")
+{
+    const Sample sample;
+    for (const std::string name : {"a", "b"})
+        sample.write(name + ".cu", "__constant__ char twice[400];\n" + tableSource(name, "1"));
+    sample.write("Makefile", "all:\n\tnvcc -arch=sm_80 -dlto -dc a.cu b.cu\n\tnvcc -arch=sm_80 -dlto -dlink a.o b.o\n");
+    const Ran checked = sample.check();
+    CHECK(checked.status == 1);
+    CHECK_THAT(checked.out, mentions("Does not link: twice is defined in a.cu and b.cu"));
+}
+
+TEST_CASE("the cache folder may be spelled in any way", "[toolkit]")
+{
+    Sample sample;
+    sample.write("a.cu", tableSource("a", "100"));
+    sample.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p CUDA)\nadd_library(a a.cu)\n");
+    sample.variables = {"XDG_CACHE_HOME=" + sample.path("../cache/")};
+    CHECK(banksOf(sample.report()) == Sizes{400});
+}
+
 TEST_CASE("Autotools", "[toolkit]")
 {
     const Sample sample;

@@ -6,6 +6,7 @@
 
 #include <QThread>
 
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -69,6 +70,32 @@ TEST_CASE("a file that a linker truncates or replaces while it is read gives one
         noticed += int(said.find("changed while it was being read") != std::string::npos);
     }
     CHECK(noticed > 0);
+}
+
+TEST_CASE("a header that is saved during the compiles is compiled again, until that has happened too often",
+          "[toolkit]")
+{
+    const TempFolder temp;
+    const auto save = [&](int size) { temp.write("size.h", "#define SIZE " + std::to_string(size) + "\n"); };
+    save(1000);
+    temp.write("a.cu", "#include \"size.h\"\n__constant__ char table[SIZE];\n");
+    const int saves = GENERATE(1, 100);
+    std::atomic<int> saved = 0;
+    const Observer observer{.progress = [&](const Progress& progress) {
+        if (progress.step.starts_with("Linking") && saved < saves)
+            save(2000 + saved++);
+    }};
+    const SnapshotPtr snapshot = analyze({.paths = {temp.path("a.cu")},
+                                          .settings = {.architectures = {Arch{80}}},
+                                          .link = true,
+                                          .details = Details::None},
+                                         observer);
+    CHECK(snapshot->isComplete() == (saves == 1));
+    if (saves == 1)
+        CHECK(moduleIn(*snapshot, "a.cu").userBank()->used == 2000);
+    else
+        CHECK_THAT(snapshot->unread.at(0).input + snapshot->unread.at(0).reason,
+                   mentions("size.h") && mentions("keeps changing"));
 }
 
 TEST_CASE("a large input tells its progress, and a stop leaves the rest unread")
