@@ -80,7 +80,11 @@ StepResult compileForTypes(const StepContext& context, const CudaCommand& comman
 
 StepResult compileUnoptimised(const StepContext& context, const CudaCommand& command, const CodeTarget& target)
 {
-    return ptxWith(context, command, target, command.isClang ? Words{"-O0"} : Words{"-Xcicc", "-O0"});
+    constexpr ToolkitVersion firstWithFastCompile = 129;
+    if (command.isClang)
+        return ptxWith(context, command, target, {"-O0"});
+    return ptxWith(context, command, target,
+                   context.toolkit.version >= firstWithFastCompile ? Words{"-Ofc=max"} : Words{"-Xcicc", "-O0"});
 }
 
 StepResult compileForHostSymbols(const StepContext& context, const CudaCommand& command, const CodeTarget& target)

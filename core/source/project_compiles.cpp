@@ -120,12 +120,12 @@ void ProjectCompiles::compile(std::optional<Arch> only, const CompileEvents& eve
             const auto& [unit, target] = turns[turn];
             CompileTask finished{unit, target};
             const auto draft = [&](const std::stop_token& stop) {
-                // After a header's edit, a draft of each source would only delay the real maps.
-                const auto isWanted = [&] {
+                const auto isAlone = [&] {
                     const std::scoped_lock lock(mutex);
-                    return turn == 0 || unfinished.size() == 1;
+                    return unfinished.size() == 1;
                 };
-                std::optional<ObjectCode> code = draftIfSlow({turns[turn].first, turns[turn].second}, isWanted, stop);
+                std::optional<ObjectCode> code =
+                    draftIfSlow({turns[turn].first, turns[turn].second}, turn == 0, isAlone, stop);
                 const std::scoped_lock lock(mutex);
                 if (!code || stop.stop_requested())
                     return;
@@ -224,19 +224,32 @@ void ProjectCompiles::run(CompileTask& task) const
     label(task);
 }
 
-std::optional<ObjectCode> ProjectCompiles::draftIfSlow(const CompileTask& task, const std::function<bool()>& isWanted,
+std::optional<ObjectCode> ProjectCompiles::draftIfSlow(const CompileTask& task, bool isFirst,
+                                                       const std::function<bool()>& isAlone,
                                                        const std::stop_token& stop) const
 {
-    constexpr std::chrono::seconds patience(1);
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, patience, [] { return false; });
+    using Clock = std::chrono::steady_clock;
     // What a link keeps of a relocatable file depends on the optimised code.
     const CompileUnit& unit = m_project.units[task.unit];
-    if (stop.stop_requested() || unit.command.debug || unit.command.relocatable || unit.path.ends_with(".ptx") ||
-        !isWanted())
+    if (unit.command.debug || unit.command.relocatable || unit.path.ends_with(".ptx"))
         return std::nullopt;
-    return draftOf({m_plan.toolkits[task.unit], m_job.cache, stop}, unit.command, *task.target);
+    const auto lastsUntil = [&](Clock::time_point time) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
+        return !stop.stop_requested();
+    };
+    constexpr std::chrono::milliseconds longerThanCache(100);
+    const Clock::time_point slow = Clock::now() + std::chrono::seconds(1);
+    // A compile that runs alone leaves a core free. After a header's edit, a draft of each source would only delay the
+    // real maps.
+    while (lastsUntil(Clock::now() + longerThanCache) && !isAlone() && Clock::now() < slow) {
+    }
+    if (stop.stop_requested() || !(isFirst || isAlone()))
+        return std::nullopt;
+    std::optional<ObjectCode> code =
+        draftOf({m_plan.toolkits[task.unit], m_job.cache, stop}, unit.command, *task.target);
+    return lastsUntil(slow) ? std::move(code) : std::nullopt;
 }
 
 void ProjectCompiles::label(CompileTask& task) const

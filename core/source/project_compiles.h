@@ -55,8 +55,8 @@ private:
     std::vector<std::size_t> dueTasks(std::optional<Arch> only);
     std::optional<StepResult> keptFor(const CompileTask& task) const;
     void run(CompileTask& task) const;
-    /// Waits to see whether the compile is slow, and then asks `isWanted`. Empty after a stop.
-    std::optional<ObjectCode> draftIfSlow(const CompileTask& task, const std::function<bool()>& isWanted,
+    /// Returns only once the real compile has proved slow. Empty after a stop, which that one's end is too.
+    std::optional<ObjectCode> draftIfSlow(const CompileTask& task, bool isFirst, const std::function<bool()>& isAlone,
                                           const std::stop_token& stop) const;
     void label(CompileTask& task) const;
     void attachLinkInputs(std::size_t unit);

@@ -87,6 +87,8 @@ ProcessResult runProcess(const ProcessRequest& request, const std::stop_token& s
     if (!process.waitForStarted(-1))
         return {.end = End::NotStarted, .output = process.errorString().toStdString()};
     const auto group = pid_t(process.processId());
+    const bool isOurTool = !request.mayAskOnTerminal && !request.isUsers;
+    const std::stop_callback endAtOnce(isOurTool ? stop : std::stop_token(), [group] { kill(-group, SIGKILL); });
     process.write(request.input.data(), qint64(request.input.size()));
     process.closeWriteChannel();
 
@@ -112,8 +114,8 @@ ProcessResult runProcess(const ProcessRequest& request, const std::stop_token& s
     }
     passOutputOn();
     if (result.end == End::Exited && process.exitStatus() == QProcess::CrashExit)
-        result.end = End::Crashed;
-    if (!request.mayAskOnTerminal && !request.isUsers)
+        result.end = isOurTool && stop.stop_requested() ? End::Cancelled : End::Crashed;
+    if (isOurTool)
         kill(-group, SIGKILL);
     result.exitCode = process.exitCode();
     result.output = process.readAllStandardOutput().toStdString();
