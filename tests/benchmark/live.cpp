@@ -149,7 +149,7 @@ int main(int argc, char** argv)
     const QCoreApplication application(argc, argv);
     const TempFolder temp;
     qputenv("XDG_CACHE_HOME", QByteArray::fromStdString(temp.path("cache")));
-    fmt::print("{} cores, medians of {} rounds\n", QThread::idealThreadCount(), rounds);
+    fmt::print("{} cores, medians\n", QThread::idealThreadCount());
     temp.copy(CUATLAS_SOURCE_DIR "/resources/example", "example");
     const Built example(temp, "example");
     example.timeFirst("First map", {"report", "--quick"});
