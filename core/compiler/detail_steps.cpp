@@ -119,19 +119,12 @@ StepResult compileKernelsAsFunctions(const StepContext& context, const CudaComma
     const CudaCommand& command = plain.command();
     const Words arguments = nvccForPtx(context, command, target, {"-G"});
     return cachedOnSource(context, plain, arguments + Words{"kernels as functions"}, [&](Step& step) {
-        const ProcessResult plan = step.run(arguments + keptIn(step) + Words{"--dryrun"}, command.directory);
-        for (const std::string_view line : linesOf(plan.output)) {
-            Words words = line.starts_with("#$ ") ? splitWords(line.substr(3)) : Words();
-            if (!words.empty() && words.back().ends_with(".cpp1.ii") &&
-                step.run(words, command.directory).succeeded()) {
+        for (const Words& words : step.planOf(arguments + Words{"-o", step.path("device.ptx")}, command.directory)) {
+            if (words.back().ends_with(".cpp1.ii") && step.run(words, command.directory).succeeded()) {
                 const std::string preprocessed = contentsIfAny(words.back());
                 step.dependOn(preprocessed);
                 writeFile(words.back(), withKernelsAsFunctions(preprocessed));
-            } else if (line.starts_with("#$ CICC_PATH=") || line.starts_with("#$ NVVMIR_LIBRARY_DIR=")) {
-                step.variables[std::string(after(line, " ", "="))] = after(line, "=");
-            } else if (!words.empty() && words.front().ends_with("cicc")) {
-                words.front() = findProgram("cicc", step.variables["CICC_PATH"] + ":" +
-                                                        std::string(after(plan.output, "#$ PATH=", "\n")));
+            } else if (words.front().ends_with("cicc")) {
                 step.run(words, command.directory);
             }
         }

@@ -141,13 +141,16 @@ std::vector<Words> Step::planOf(const Words& arguments, const std::string& direc
     std::string searchPath;
     for (const std::string_view line : linesOf(text)) {
         Words words = line.starts_with("#$ ") ? splitWords(line.substr(3)) : Words();
-        if (line.starts_with("#$ PATH="))
-            searchPath = after(line, "=");
+        if (line.starts_with("#$ CICC_PATH=") || line.starts_with("#$ PATH="))
+            searchPath += std::string(after(line, "=")) + ":";
+        if (line.starts_with("#$ NVVMIR_LIBRARY_DIR="))
+            variables["NVVMIR_LIBRARY_DIR"] = after(line, "=");
         const bool setsVariable = !words.empty() && words.front().find('=') < words.front().find('/');
         if (words.empty() || setsVariable)
             continue;
-        if (words.front() == "cudafe++" || words.front() == "nvlink")
-            if (std::string found = findProgram(words.front(), searchPath); !found.empty())
+        const std::string tool = replaced(words.front(), "$CICC_PATH/", "");
+        if (tool == "cicc" || tool == "cudafe++" || tool == "nvlink")
+            if (std::string found = findProgram(tool, searchPath); !found.empty())
                 words.front() = std::move(found);
         commands.push_back(std::move(words));
     }

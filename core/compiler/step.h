@@ -39,7 +39,8 @@ public:
     std::string path(const std::string& name = {}) const;
     /// Throws InputError where the tool is cut short.
     ProcessResult run(Words arguments, const std::string& directory);
-    /// The commands that nvcc would run with these arguments, with their files in the scratch folder.
+    /// The commands that nvcc would run with these arguments, with their files in the scratch folder. Adds to
+    /// `variables` what they need.
     std::vector<Words> planOf(const Words& arguments, const std::string& directory);
     /// What nvcc kept, which it names after the source.
     std::string kept(std::string_view ending) const;

@@ -4,13 +4,17 @@
 #include "support/files.h"
 #include "support/toolkits.h"
 
+#include <QDeadlineTimer>
 #include <QProcess>
+#include <QScopeGuard>
+#include <QThread>
 
 #include <nlohmann/json.hpp>
 
+#include <fcntl.h>
 #include <filesystem>
-#include <fstream>
 #include <sys/stat.h>
+#include <unistd.h>
 
 using namespace cuatlas::test;
 
@@ -132,7 +136,12 @@ TEST_CASE("--watch reports each save, keeps the last map through an error, and e
     // The preprocessor waits for ever at a pipe, so only the next save can end that compile.
     REQUIRE(mkfifo(folder.path("pipe").c_str(), S_IRWXU) == 0);
     folder.write("size.h", "#include \"pipe\"\n");
-    const std::ofstream untilItIsRead(folder.path("pipe"));
+    int pipe = -1;
+    // Opening fails until there is a reader.
+    for (const QDeadlineTimer deadline(120'000); pipe < 0 && !deadline.hasExpired(); QThread::msleep(10))
+        pipe = open(folder.path("pipe").c_str(), O_WRONLY | O_NONBLOCK);
+    REQUIRE(pipe >= 0);
+    const auto closing = qScopeGuard([&] { close(pipe); });
     folder.write("size.h", "#define SIZE 6144\n");
     CHECK_THAT(nextRound(), mentions("+1,024 B: lut"));
 
