@@ -41,7 +41,7 @@ bool hasCurrentObjects(const BuildContext& context, const std::string& buildFold
 {
     const std::set<std::string> objects = objectsOf(buildFolder);
     std::map<std::string, Words> recorded = inputsInNinjasRecords(context, buildFolder);
-    InputChanges changes(buildFolder);
+    InputChanges changes(buildFolder, buildFolder);
     return !objects.empty() && std::ranges::all_of(objects, [&](const std::string& object) {
         const std::optional<InputChanges::Time> made = modifiedAt(resolvedPath(buildFolder, object));
         const auto isNewer = [&](const std::string& input) {

@@ -229,7 +229,7 @@ private:
     std::string m_path;
     bool m_usesNinja;
     std::map<std::string, std::chrono::milliseconds> m_durations;
-    InputChanges m_changes{m_project.root};
+    InputChanges m_changes{m_project.root, m_path};
 };
 
 } // namespace

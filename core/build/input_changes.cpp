@@ -18,6 +18,13 @@ std::string lastNameOf(std::string_view path)
 
 } // namespace
 
+// From 3.24 on, CMake makes that folder anew before it reads the scripts.
+InputChanges::InputChanges(std::string projectRoot, const std::string& buildFolder)
+    : m_root(std::move(projectRoot)), m_configureStart(modifiedAt(buildFolder + "/CMakeFiles/pkgRedirects")),
+      m_configureEnd(modifiedAt(buildFolder + "/CMakeFiles/cmake.check_cache"))
+{
+}
+
 bool InputChanges::areAsTheyWere(const Words& files, Time start)
 {
     return std::ranges::all_of(files,
@@ -42,9 +49,21 @@ bool InputChanges::mayFindOthers(const Words& inputs, Time start)
 const std::optional<InputChanges::Time>& InputChanges::changeOf(const std::string& file)
 {
     const auto [entry, isNew] = m_changes.try_emplace(file);
-    if (const std::optional<Time> changed = isNew ? changedAt(file) : std::nullopt)
+    if (const std::optional<Time> changed = isNew ? contentsChangeOf(file) : std::nullopt)
         entry->second = std::max(*changed, redirectionOf(file));
     return entry->second;
+}
+
+/// Each run of CMake sets the mode of what configure_file has written, and replaces only a file that would differ.
+std::optional<InputChanges::Time> InputChanges::contentsChangeOf(const std::string& file) const
+{
+    const std::optional<Time> changed = changedAt(file);
+    if (!m_configureStart || changed < m_configureStart || changed > m_configureEnd)
+        return changed;
+    const std::optional<Time> created = createdAt(file);
+    const std::optional<Time> written = modifiedAt(file);
+    const bool wasWrittenOnce = created && written >= created && written < *created + std::chrono::seconds(1);
+    return wasWrittenOnce ? written : changed;
 }
 
 InputChanges::Time InputChanges::redirectionOf(const std::string& path)

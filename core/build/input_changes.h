@@ -13,7 +13,7 @@ class InputChanges {
 public:
     using Time = std::chrono::system_clock::time_point;
 
-    explicit InputChanges(std::string projectRoot) : m_root(std::move(projectRoot)) {}
+    InputChanges(std::string projectRoot, const std::string& buildFolder);
 
     /// When the file last changed, or its path came to lead to it. Empty where it is not there.
     const std::optional<Time>& changeOf(const std::string& file);
@@ -26,9 +26,13 @@ public:
     bool mayFindOthers(const Words& inputs, Time start);
 
 private:
+    std::optional<Time> contentsChangeOf(const std::string& file) const;
     const Words& namesTestedIn(const std::string& file);
 
     std::string m_root;
+    /// The start and the end of CMake's last run.
+    std::optional<Time> m_configureStart;
+    std::optional<Time> m_configureEnd;
     std::unordered_map<std::string, std::optional<Time>> m_changes;
     std::unordered_map<std::string, Time> m_redirections;
     std::unordered_map<std::string, Words> m_testedNames;

@@ -29,7 +29,7 @@ struct CopyPastEnd {
 std::vector<CopyPastEnd> findCopiesPastEnd(const StepContext& context, const CudaCommand& command,
                                            const CodeTarget& target);
 
-/// PTX in a fraction of the time. It declares the same constants and parameters, and more of all else.
+/// PTX in a fraction of the time. It declares the same parameters and file-scope constants, and more of all else.
 StepResult compileUnoptimised(const StepContext& context, const CudaCommand& command, const CodeTarget& target);
 
 /// An object with the real one's host symbols, and device code that is good for nothing else.

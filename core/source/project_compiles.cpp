@@ -124,12 +124,11 @@ void ProjectCompiles::compile(std::optional<Arch> only, const CompileEvents& eve
                     const std::scoped_lock lock(mutex);
                     return unfinished.size() == 1;
                 };
-                std::optional<ObjectCode> code =
-                    draftIfSlow({turns[turn].first, turns[turn].second}, turn == 0, isAlone, stop);
+                CompiledCode drafted = draftIfSlow({turns[turn].first, turns[turn].second}, turn == 0, isAlone, stop);
                 const std::scoped_lock lock(mutex);
-                if (!code || stop.stop_requested())
+                if (!drafted.code || stop.stop_requested())
                     return;
-                m_tasks[due[turn]].result.code = std::move(code);
+                m_tasks[due[turn]].result = std::move(drafted);
                 label(m_tasks[due[turn]]);
                 events.drafted();
             };
@@ -153,6 +152,14 @@ void ProjectCompiles::compile(std::optional<Arch> only, const CompileEvents& eve
             if (events.unitDone && !unfinished.empty())
                 events.unitDone();
         });
+}
+
+bool ProjectCompiles::knowsAllIncludes() const
+{
+    std::map<std::size_t, bool> isKnown;
+    for (const CompileTask& task : m_tasks)
+        isKnown[task.unit] |= task.state != TaskState::Waiting || task.result.code.has_value();
+    return std::ranges::all_of(isKnown, [](const auto& unit) { return unit.second; });
 }
 
 std::span<CompileTask> ProjectCompiles::tasksOf(std::size_t unit)
@@ -224,15 +231,14 @@ void ProjectCompiles::run(CompileTask& task) const
     label(task);
 }
 
-std::optional<ObjectCode> ProjectCompiles::draftIfSlow(const CompileTask& task, bool isFirst,
-                                                       const std::function<bool()>& isAlone,
-                                                       const std::stop_token& stop) const
+CompiledCode ProjectCompiles::draftIfSlow(const CompileTask& task, bool isFirst, const std::function<bool()>& isAlone,
+                                          const std::stop_token& stop) const
 {
     using Clock = std::chrono::steady_clock;
     // What a link keeps of a relocatable file depends on the optimised code.
     const CompileUnit& unit = m_project.units[task.unit];
     if (unit.command.debug || unit.command.relocatable || unit.path.ends_with(".ptx"))
-        return std::nullopt;
+        return {};
     const auto lastsUntil = [&](Clock::time_point time) {
         std::mutex mutex;
         std::unique_lock lock(mutex);
@@ -240,16 +246,15 @@ std::optional<ObjectCode> ProjectCompiles::draftIfSlow(const CompileTask& task, 
         return !stop.stop_requested();
     };
     constexpr std::chrono::milliseconds longerThanCache(100);
-    const Clock::time_point slow = Clock::now() + std::chrono::seconds(1);
+    const Clock::time_point slow = Clock::now() + std::chrono::milliseconds(700);
     // A compile that runs alone leaves a core free. After a header's edit, a draft of each source would only delay the
     // real maps.
     while (lastsUntil(Clock::now() + longerThanCache) && !isAlone() && Clock::now() < slow) {
     }
     if (stop.stop_requested() || !(isFirst || isAlone()))
-        return std::nullopt;
-    std::optional<ObjectCode> code =
-        draftOf({m_plan.toolkits[task.unit], m_job.cache, stop}, unit.command, *task.target);
-    return lastsUntil(slow) ? std::move(code) : std::nullopt;
+        return {};
+    CompiledCode draft = draftOf({m_plan.toolkits[task.unit], m_job.cache, stop}, unit.command, *task.target);
+    return lastsUntil(slow) ? std::move(draft) : CompiledCode();
 }
 
 void ProjectCompiles::label(CompileTask& task) const

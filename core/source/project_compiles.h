@@ -49,6 +49,8 @@ public:
     bool isOptimisedAtLink(std::size_t unit) const { return m_optimisedAtLink.contains(unit); }
     /// Whether some relocatable unit is in no link.
     bool hasUnlinked() const { return m_hasUnlinked; }
+    /// False while some unit has no compile, object or draft yet.
+    bool knowsAllIncludes() const;
 
 private:
     std::span<CompileTask> tasksOf(std::size_t unit);
@@ -56,8 +58,8 @@ private:
     std::optional<StepResult> keptFor(const CompileTask& task) const;
     void run(CompileTask& task) const;
     /// Returns only once the real compile has proved slow. Empty after a stop, which that one's end is too.
-    std::optional<ObjectCode> draftIfSlow(const CompileTask& task, bool isFirst, const std::function<bool()>& isAlone,
-                                          const std::stop_token& stop) const;
+    CompiledCode draftIfSlow(const CompileTask& task, bool isFirst, const std::function<bool()>& isAlone,
+                             const std::stop_token& stop) const;
     void label(CompileTask& task) const;
     void attachLinkInputs(std::size_t unit);
 

@@ -329,6 +329,7 @@ Snapshot mapProject(Job& job, Project project, const Snapshot& built, std::vecto
                                  ? buildStateOf({job.request.settings, job.cache, job.stop, unlisted}, project)
                                  : BuildState();
     const BuildPlan plan = planBuild(std::move(project), job.request.settings);
+    ProjectCompiles compiles(job, plan);
     const auto withProjectFacts = [&](Snapshot compiled) {
         Snapshot snapshot{.unread = plan.project.unread,
                           .notes = plan.project.notes,
@@ -340,15 +341,18 @@ Snapshot mapProject(Job& job, Project project, const Snapshot& built, std::vecto
         if (!plan.code.objects.empty())
             snapshot.fatbins = {plan.code};
         merge(snapshot, std::move(compiled));
-        findHostClashes(job, plan, snapshot);
+        // That compiles host files, which a map that is still growing must not wait for.
+        if (std::ranges::count(snapshot.unread, Unread::Detail::StillCompiling, &Unread::detail) == 0)
+            findHostClashes(job, plan, snapshot);
         markHiddenUses(snapshot, job.request.paths);
         markSizesForWindows(snapshot, plan.project);
         merge(snapshot, built);
+        if (!compiles.knowsAllIncludes())
+            snapshot.coverage.notBuilt.clear();
         nameSourcesNotBuilt(snapshot, plan.project);
         return snapshot;
     };
 
-    ProjectCompiles compiles(job, plan);
     ProjectRun run(job, plan, compiles);
     const std::optional<Arch> first = job.request.firstArch;
     const bool hasFirstArch =

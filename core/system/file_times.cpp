@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 namespace cuatlas {
@@ -39,6 +40,14 @@ std::optional<std::chrono::system_clock::time_point> modifiedAt(const std::strin
 std::optional<std::chrono::system_clock::time_point> changedAt(const std::string& path)
 {
     return timeOf(path, &stat::st_ctim);
+}
+
+std::optional<std::chrono::system_clock::time_point> createdAt(const std::string& path)
+{
+    struct statx status {};
+    if (statx(AT_FDCWD, path.c_str(), 0, STATX_BTIME, &status) != 0 || (status.stx_mask & STATX_BTIME) == 0)
+        return std::nullopt;
+    return std::chrono::system_clock::time_point(sinceEpoch({status.stx_btime.tv_sec, status.stx_btime.tv_nsec}));
 }
 
 std::optional<FileStamp> fileStamp(const std::string& path)

@@ -14,6 +14,8 @@ std::chrono::system_clock::time_point markFileTime();
 /// Both are empty for a file that is not there. A copy can keep the first time, but nothing can set the second back.
 std::optional<std::chrono::system_clock::time_point> modifiedAt(const std::string& path);
 std::optional<std::chrono::system_clock::time_point> changedAt(const std::string& path);
+/// Also empty where the file system does not keep it.
+std::optional<std::chrono::system_clock::time_point> createdAt(const std::string& path);
 
 /// Differs when a path leads to another file, or when that file has changed.
 struct FileStamp {

@@ -71,6 +71,25 @@ TEST_CASE_METHOD(BuiltProject, "an object is read only while the build's records
     CHECK(quickMap() == "a.cu 20 read, b.cu 32 compiled");
 }
 
+TEST_CASE_METHOD(BuiltProject, "a run of CMake outdates an object only where it changes a header", "[toolkit]")
+{
+    write("sizes.h.in", "#define FLOATS @FLOATS@\n");
+    write("a.cu", tableIn("a", "FLOATS"));
+    const std::string rules = "configure_file(sizes.h.in ${CMAKE_SOURCE_DIR}/include/sizes.h)\n";
+    configure("-G Ninja -DFLOATS=100", rules);
+    make();
+    configure("", rules);
+    CHECK(quickMap() == "a.cu 400 read");
+    configure("-DFLOATS=50", rules);
+    CHECK(quickMap() == "a.cu 200 compiled");
+
+    // This keeps both the file and an old date, so the build itself does not notice.
+    make();
+    shell("echo '#define FLOATS 25' >other.h && touch -d yesterday other.h");
+    configure("", "execute_process(COMMAND cp -p other.h include/sizes.h WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})\n");
+    CHECK(quickMap() == "a.cu 100 compiled");
+}
+
 TEST_CASE_METHOD(BuiltProject, "an object is stale once a header's path leads to another file", "[toolkit]")
 {
     const auto [setUp, change] = GENERATE(table<std::string, std::string>({

@@ -6,6 +6,8 @@
 #include <QLineSeries>
 #include <QtWidgets>
 
+#include <atomic>
+
 namespace cuatlas::test {
 namespace {
 
@@ -62,6 +64,18 @@ TEST_CASE_METHOD(Editing, "a save updates the gauge, and the place, zoom and sel
     CHECK(line->points() == QList<QPointF>{{0, 20944}, {1, 16848}, {2, -2560}});
 }
 
+TEST_CASE_METHOD(Editing, "a save that breaks the build goes to what is over, and later saves do not", "[window][live]")
+{
+    user.clickTab("Pages", "Shared");
+    REQUIRE_THAT(user.verdict(), mentions("Fits: 45,056 of 49,152"));
+    save(sampleSnapshot(43504));
+    CHECK_THAT(user.verdict(), mentions("Does not fit: 2,560 bytes over") && mentions("+23,504 B: optics::gain"));
+
+    user.clickTab("Pages", "Shared");
+    save(sampleSnapshot(43520));
+    CHECK_THAT(user.verdict(), mentions("45,056 of 49,152") && mentions("over a limit elsewhere"));
+}
+
 TEST_CASE_METHOD(Editing, "while the code does not compile, the last good map stays beside the error", "[window][live]")
 {
     save(withError(GENERATE(Snapshot(), sampleSnapshot(4))));
@@ -94,11 +108,16 @@ TEST_CASE("a project that had no map gets one when it is mended", "[window][live
 
 TEST_CASE("a project is shown while it compiles, and never as one that fits", "[window][live]")
 {
+    // Such as where the user first had to allow a run of its build.
+    const bool hadNoMap = GENERATE(false, true);
     QSemaphore rest;
+    std::atomic<bool> hasMap = !hadNoMap;
     FakePipeline fake(withError(sampleSnapshot(43504)));
     Pipeline pipeline = fake.pipeline();
     pipeline.analyze = [&, whole = pipeline.analyze](const Request& request, const Observer& observer,
-                                                     const auto& stop) {
+                                                     const auto& stop) -> SnapshotPtr {
+        if (!hasMap.exchange(true))
+            return std::make_shared<Snapshot>(withError({}));
         Snapshot part = sampleSnapshot();
         part.unread = {{"c.cu", "it is still compiling", Unread::Cause::NotSeen}};
         observer.partReady(std::make_shared<Snapshot>(std::move(part)));
@@ -107,6 +126,10 @@ TEST_CASE("a project is shown while it compiles, and never as one that fits", "[
     };
     Driver user(pipeline);
     user.drop({"/app"});
+    if (hadNoMap) {
+        user.waitUntilIdle();
+        user.trigger("Reload");
+    }
     CHECK(eventually([&] { return mentions("20,944 of 65,536").match(user.verdict()); }));
     CHECK_THAT(user.verdict(), mentions("Cannot tell"));
     rest.release();

@@ -215,7 +215,7 @@ void Document::receivePart(const SurveyPtr& survey)
 {
     // After an edit, the map that is there is better than a part without the module on screen.
     const std::vector<Module>& modules = survey->snapshot->modules;
-    if (m_opening || m_showsFirstParts || std::ranges::count(modules, m_moduleOnScreen, &Module::name) > 0)
+    if (m_opening || shownSnapshot() == nullptr || std::ranges::count(modules, m_moduleOnScreen, &Module::name) > 0)
         receive(survey);
 }
 
@@ -234,10 +234,10 @@ void Document::receive(const SurveyPtr& survey)
 
     const bool fresh =
         m_opening || !m_survey || (m_showsFirstParts && hasMap && firstScreenOf(*m_survey) != firstScreenOf(*survey));
-    if (m_opening) {
+    if (m_opening)
         adoptOpening();
+    if (!m_survey)
         m_showsFirstParts = !survey->whole;
-    }
     m_latest = survey->snapshot;
     m_stale = keepsShown(shownSnapshot(), snapshot);
     if (survey->whole)

@@ -1,5 +1,7 @@
 #include "ui/state/view.h"
 
+#include "core/analysis/failures.h"
+#include "core/model/known_errors.h"
 #include "core/model/labels.h"
 #include "core/treemap/colouring.h"
 #include "core/treemap/map_choice.h"
@@ -13,6 +15,15 @@ namespace {
 
 /// Up to here, naming the allocations takes less than a frame or two.
 constexpr std::size_t mostBuiltAtOnce = 2000;
+
+/// Launches are left out, since each new map gets them a moment after its sizes.
+bool failsToBuild(const Survey& survey)
+{
+    const Gauge& concern = *survey.firstConcern;
+    const Failure* failure = headingFailure(*survey.snapshot, concern);
+    return concern.role != Role::SharedAtLaunch &&
+           (concern.fit() == Fit::Over || (failure != nullptr && isFatal(*failure)));
+}
 
 } // namespace
 
@@ -160,6 +171,9 @@ void View::follow(bool fresh)
         return;
 
     const SurveyPtr before = std::exchange(m_survey, next);
+    const bool fails = next && failsToBuild(*m_document.realSurvey());
+    // A part of a map can lack what failed.
+    const bool failed = std::exchange(m_fails, fails || (m_fails && !fresh && next && !next->whole));
     if (fresh || !before) {
         m_job.cancel();
         m_search.clear();
@@ -190,6 +204,13 @@ void View::follow(bool fresh)
         spec = firstMapAt(*next->snapshot, *same, spec.space);
     } else {
         const Gauge& concern = next->concerns.contains(shownArch) ? next->concerns.at(shownArch) : *next->firstConcern;
+        spec = mapOf(concern.place, concern.role);
+    }
+    // "Fits" of another map must not stay the headline of an edit that breaks the build.
+    if (fails && !failed && gaugeOfMap(*next->snapshot, spec).fit() != Fit::Over) {
+        const auto own = next->concerns.find(shownArch);
+        const Gauge& concern =
+            own != next->concerns.end() && own->second.fit() == Fit::Over ? own->second : *next->firstConcern;
         spec = mapOf(concern.place, concern.role);
     }
     show(spec, true);

@@ -102,6 +102,7 @@ private:
     std::string m_selectedKey;
     std::string m_zoomKey;
     std::string m_reader;
+    bool m_fails = false;
     bool m_isOnOverview = false;
     Colouring m_colouring = Colouring::Automatic;
 

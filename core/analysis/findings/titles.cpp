@@ -80,10 +80,14 @@ std::string titleOf(const Snapshot& snapshot, const Finding& finding)
     const Title* title = titleFor(finding);
     if (title == nullptr)
         return finding.message;
-    const std::string what =
+    std::string what =
         fmt::format(fmt::runtime(title->what), finding.bytes ? bytesText(*finding.bytes) : "an unknown size");
     if (title->isOfFile)
         return what + more;
+    // No tool has confirmed it.
+    if (const Module& module = snapshot.modules[finding.place.module];
+        module.basis == Basis::Predicted && module.partial)
+        what += " (predicted)";
     const bool isOfVariable = !finding.symbols.empty() && !finding.place.kernel && finding.severity != Severity::Error;
     return fmt::format("{}, in {}{}{}{}", what, isOfVariable ? someNames({finding.symbols.front()}) + " of " : "",
                        placeLabel(snapshot, finding.place), source, more);
