@@ -24,8 +24,7 @@ cuatlas_component(run USES cuatlas_model PRIVATE cuatlas_binary)
 cuatlas_carry(cuatlas_run run/recorder_image.cpp recorder)
 
 add_subdirectory(preload)
-cuatlas_component(compiler USES cuatlas_model cuatlas_system Qt6::Core
-    PRIVATE nlohmann_json::nlohmann_json PkgConfig::zstd HEADERS qt)
+cuatlas_component(compiler USES cuatlas_model cuatlas_system Qt6::Core PRIVATE PkgConfig::zstd HEADERS qt)
 target_compile_definitions(cuatlas_compiler PRIVATE CUATLAS_VERSION="${PROJECT_VERSION}")
 cuatlas_carry(cuatlas_compiler compiler/preload_image.cpp preload)
 cuatlas_component(build USES cuatlas_compiler PRIVATE cuatlas_binary nlohmann_json::nlohmann_json HEADERS qt)

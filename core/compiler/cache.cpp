@@ -24,9 +24,15 @@
 namespace cuatlas {
 namespace {
 
+std::string resultsFolder()
+{
+    return Cache::folder() + "/results";
+}
+
+/// The ending is the format's version, so that another release's entry is not taken for a damaged one.
 std::string entryPath(const std::string& key)
 {
-    return Cache::folder() + "/results/" + key;
+    return resultsFolder() + "/" + key + ".2";
 }
 
 void fill(QTemporaryFile& file, std::string_view contents)
@@ -140,7 +146,7 @@ void Cache::store(const std::string& key, const StepResult& result)
         return changedSince(path, m_created - tick) && !isGenerated(path);
     };
     try {
-        QDir().mkpath(QString::fromStdString(entryPath({})));
+        QDir().mkpath(QString::fromStdString(resultsFolder()));
         if (std::ranges::none_of(result.dependencies, changed))
             writeEntry(contentKey, result);
         writeEntry(key, {.dependencies = result.dependencies});

@@ -1,20 +1,54 @@
 #include "core/compiler/cache_entry.h"
 
-#include <nlohmann/json.hpp>
+#include <QCborArray>
+#include <QCborValue>
+
 #include <zstd.h>
 
+// CBOR in one zstd frame, whose checksum finds any damage. All text is kept as bytes, since a path need not be UTF-8.
+
 namespace cuatlas {
+namespace {
 
-// CBOR in one zstd frame, whose checksum finds any damage.
+QCborValue cborOf(const std::string& text)
+{
+    return QByteArray::fromStdString(text);
+}
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CommandRecord, arguments, directory, output, exitCode)
+QCborValue cborOf(const std::vector<std::string>& texts)
+{
+    QCborArray array;
+    for (const std::string& text : texts)
+        array.append(cborOf(text));
+    return array;
+}
+
+std::string textIn(const QCborValue& value)
+{
+    return value.toByteArray().toStdString();
+}
+
+std::vector<std::string> textsIn(const QCborValue& value)
+{
+    const QCborArray array = value.toArray();
+    std::vector<std::string> texts;
+    texts.reserve(array.size());
+    for (const QCborValue text : array)
+        texts.push_back(textIn(text));
+    return texts;
+}
+
+} // namespace
 
 std::string encodeEntry(const StepResult& result)
 {
-    nlohmann::json entry{{"commands", result.commands}, {"dependencies", result.dependencies}};
+    QCborArray files;
     for (const auto& [name, contents] : result.files)
-        entry["files"][name] = nlohmann::json::binary({contents.begin(), contents.end()});
-    const std::vector<std::uint8_t> plain = nlohmann::json::to_cbor(entry);
+        files.append(QCborArray{cborOf(name), cborOf(contents)});
+    QCborArray commands;
+    for (const CommandRecord& it : result.commands)
+        commands.append(QCborArray{cborOf(it.arguments), cborOf(it.directory), cborOf(it.output), it.exitCode});
+    const QByteArray plain = QCborArray{files, commands, cborOf(result.dependencies)}.toCborValue().toCbor();
 
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
@@ -27,18 +61,20 @@ std::optional<StepResult> decodeEntry(std::string_view bytes)
 {
     constexpr Bytes largest = Bytes(2) << 30;
     const Bytes size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-    std::vector<std::uint8_t> plain(size <= largest ? size : 0);
-    if (plain.empty() || ZSTD_decompress(plain.data(), size, bytes.data(), bytes.size()) != size)
+    QByteArray plain(size <= largest ? qsizetype(size) : 0, Qt::Uninitialized);
+    if (plain.isEmpty() || ZSTD_decompress(plain.data(), size, bytes.data(), bytes.size()) != size)
         return std::nullopt;
-    try {
-        nlohmann::json entry = nlohmann::json::from_cbor(plain);
-        StepResult result{.commands = entry.at("commands"), .dependencies = entry.at("dependencies")};
-        for (const auto& [name, contents] : entry["files"].items())
-            result.files[name].assign(contents.get_binary().begin(), contents.get_binary().end());
-        return result;
-    } catch (const nlohmann::json::exception&) {
+    const QCborArray entry = QCborValue::fromCbor(plain).toArray();
+    if (entry.size() != 3)
         return std::nullopt;
-    }
+    StepResult result{.dependencies = textsIn(entry[2])};
+    const QCborArray files = entry[0].toArray();
+    for (const QCborValue file : files)
+        result.files[textIn(file[0])] = textIn(file[1]);
+    const QCborArray commands = entry[1].toArray();
+    for (const QCborValue it : commands)
+        result.commands.push_back({textsIn(it[0]), textIn(it[1]), textIn(it[2]), int(it[3].toInteger())});
+    return result;
 }
 
 } // namespace cuatlas

@@ -6,6 +6,7 @@
 #include "core/source/built_code.h"
 #include "core/source/draft.h"
 #include "core/source/host_link.h"
+#include "core/system/file_times.h"
 #include "core/system/text_file.h"
 
 #include <fmt/core.h>
@@ -49,6 +50,14 @@ std::set<std::size_t> unitsOf(const Project& project, const Words& modules)
             if (input.unit && names.contains(link.name))
                 units.insert(*input.unit);
     return units;
+}
+
+/// Its compile can run while the others are read from the cache.
+std::optional<std::size_t> lastSavedIn(const Project& project)
+{
+    const auto newest =
+        std::ranges::max_element(project.units, {}, [](const CompileUnit& unit) { return changedAt(unit.path); });
+    return newest == project.units.end() ? std::nullopt : std::optional<std::size_t>(newest - project.units.begin());
 }
 
 } // namespace
@@ -168,7 +177,8 @@ std::span<CompileTask> ProjectCompiles::tasksOf(std::size_t unit)
             std::ranges::upper_bound(m_tasks, unit, {}, &CompileTask::unit)};
 }
 
-/// In the order in which the user would want them: what they look at, what failed, and what has no map yet.
+/// In the order in which the user would want them: what they look at, what they saved, what failed, and what has no map
+/// yet.
 std::vector<std::size_t> ProjectCompiles::dueTasks(std::optional<Arch> only)
 {
     const Request& request = m_job.request;
@@ -186,9 +196,11 @@ std::vector<std::size_t> ProjectCompiles::dueTasks(std::optional<Arch> only)
             (task.state == TaskState::Waiting || compiledAnyway.contains(task.unit)))
             due.push_back(index);
     const std::set<std::size_t> first = unitsOf(m_project, request.firstModules);
+    const std::optional<std::size_t> edited = request.firstArch ? lastSavedIn(m_project) : std::nullopt;
     std::ranges::stable_sort(due, {}, [&](std::size_t index) {
         const CompileTask& task = m_tasks[index];
-        return std::tuple(!first.contains(task.unit), !m_failedInBuild.contains(task.unit), task.state);
+        return std::tuple(!first.contains(task.unit), task.unit != edited, !m_failedInBuild.contains(task.unit),
+                          task.state);
     });
     return due;
 }
