@@ -6,6 +6,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/text.h"
+#include "core/system/file_times.h"
 
 #include <fmt/core.h>
 
@@ -251,6 +252,25 @@ TEST_CASE("a project's files are shown as they finish, the one on screen first",
         CHECK(part->modules.size() + part->unread.size() == whole->modules.size());
     }
     CHECK(whole->isComplete());
+}
+
+TEST_CASE("after an edit, the source that was saved last is compiled first", "[toolkit]")
+{
+    const TempFolder temp;
+    for (std::size_t file = 0; file < usableCores() + 2; ++file)
+        temp.write(fmt::format("a{}.cu", file), source("a", "8"));
+    markFileTime();
+    temp.write("z.cu", source("z", "8"));
+    std::stop_source stop;
+    bool wasStarted = false;
+    const Observer untilOneIsDone{.progress = [&](const Progress& now) {
+        if (now.step.starts_with("Compiling") && now.done > 0)
+            stop.request_stop();
+        wasStarted |= now.done == 0 && now.step.starts_with("Compiling z.cu");
+    }};
+    analyze({.paths = {temp.path()}, .firstArch = Arch{80}, .details = Details::None}, untilOneIsDone,
+            stop.get_token());
+    CHECK(wasStarted);
 }
 
 TEST_CASE("a cancelled analysis gives no snapshot", "[toolkit]")

@@ -104,6 +104,11 @@ TEST_CASE("a project that had no map gets one when it is mended", "[window][live
     CHECK(editing.user.verdict().empty());
     editing.save(sampleSnapshot());
     CHECK(editing.user.hasTile("lut"));
+
+    // Only a first map starts from the build's objects.
+    CHECK(editing.fake.requests().back().compilesThoughBuilt);
+    editing.save(sampleSnapshot(20016));
+    CHECK_FALSE(editing.fake.requests().back().compilesThoughBuilt);
 }
 
 TEST_CASE("a project is shown while it compiles, and never as one that fits", "[window][live]")

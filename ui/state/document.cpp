@@ -40,7 +40,6 @@ void Document::open(Request request, std::string note)
     m_reloadOwed |= m_busy && !m_opening;
     m_opening = {request, std::move(note)};
     emit opening();
-    request.compilesThoughBuilt = [](const std::string&) { return true; };
     analyze(std::move(request));
 }
 
@@ -167,6 +166,9 @@ void Document::analyze(Request request)
     m_progress = {.step = "Reading " + titleOf(request)};
     m_started = Watcher::Clock::now();
     request.keepCubins |= m_keepCubins;
+    // A first map starts from the build's objects. They would only take details away from a later one.
+    if (m_opening || !m_survey)
+        request.compilesThoughBuilt = [](const std::string&) { return true; };
     request.details = request.details == Details::OfFindings ? Details::All : request.details;
     m_hasSizes = false;
     const auto work = [this, request = std::move(request), probe = m_probe,
