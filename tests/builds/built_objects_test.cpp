@@ -79,7 +79,9 @@ TEST_CASE_METHOD(BuiltProject, "a run of CMake outdates an object only where it 
     configure("-G Ninja -DFLOATS=100", rules);
     make();
     configure("", rules);
-    CHECK(quickMap() == "a.cu 400 read");
+    // Only the time of its creation proves that the header is the same, and not every file system keeps that.
+    const bool hasBirthTime = shell("test $(stat -c %W include/sizes.h) != 0").status == 0;
+    CHECK(quickMap() == (hasBirthTime ? "a.cu 400 read" : "a.cu 400 compiled"));
     configure("-DFLOATS=50", rules);
     CHECK(quickMap() == "a.cu 200 compiled");
 
