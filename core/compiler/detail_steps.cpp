@@ -1,6 +1,5 @@
 #include "core/compiler/detail_steps.h"
 
-#include "core/base/text.h"
 #include "core/compiler/clang_steps.h"
 #include "core/compiler/nvcc_arguments.h"
 #include "core/system/text_file.h"

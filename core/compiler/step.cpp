@@ -107,7 +107,7 @@ ProcessResult Step::run(Words arguments, const std::string& directory)
         request.withoutVariables.assign(preload::compilerVariables.begin(), preload::compilerVariables.end());
     // A ccache that stands in for the host compiler would write outside the scratch folder.
     request.environment.insert({{"TMPDIR", path()}, {"CCACHE_DISABLE", "1"}});
-    request.environment.insert(variables.begin(), variables.end());
+    request.environment.insert(m_variables.begin(), m_variables.end());
     m_trace->follow(request);
     ProcessResult ran = runProcess(request, m_context.stop);
     if (isNvlink(request.arguments))
@@ -144,7 +144,7 @@ std::vector<Words> Step::planOf(const Words& arguments, const std::string& direc
         if (line.starts_with("#$ CICC_PATH=") || line.starts_with("#$ PATH="))
             searchPath += std::string(after(line, "=")) + ":";
         if (line.starts_with("#$ NVVMIR_LIBRARY_DIR="))
-            variables["NVVMIR_LIBRARY_DIR"] = after(line, "=");
+            m_variables["NVVMIR_LIBRARY_DIR"] = after(line, "=");
         const bool setsVariable = !words.empty() && words.front().find('=') < words.front().find('/');
         if (words.empty() || setsVariable)
             continue;

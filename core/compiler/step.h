@@ -39,8 +39,7 @@ public:
     std::string path(const std::string& name = {}) const;
     /// Throws InputError where the tool is cut short.
     ProcessResult run(Words arguments, const std::string& directory);
-    /// The commands that nvcc would run with these arguments, with their files in the scratch folder. Adds to
-    /// `variables` what they need.
+    /// The commands that nvcc would run with these arguments, with their files in the scratch folder.
     std::vector<Words> planOf(const Words& arguments, const std::string& directory);
     /// What nvcc kept, which it names after the source.
     std::string kept(std::string_view ending) const;
@@ -51,14 +50,14 @@ public:
     bool knowsItsInputs() const;
 
     StepResult result;
-    /// Set for its tools, besides those of the command.
-    Environment variables;
 
 private:
     const StepContext& m_context;
     const CudaCommand& m_command;
     std::unique_ptr<QTemporaryDir> m_scratch;
     std::unique_ptr<Trace> m_trace;
+    /// What the tools of nvcc's plan need, besides the command's environment.
+    Environment m_variables;
 };
 
 /// The result of `make`, unless the cache has one for this command's surroundings and `keyParts`.

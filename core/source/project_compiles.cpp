@@ -55,9 +55,9 @@ std::set<std::size_t> unitsOf(const Project& project, const Words& modules)
 /// Its compile can run while the others are read from the cache.
 std::optional<std::size_t> lastSavedIn(const Project& project)
 {
-    const auto newest =
-        std::ranges::max_element(project.units, {}, [](const CompileUnit& unit) { return changedAt(unit.path); });
-    return newest == project.units.end() ? std::nullopt : std::optional<std::size_t>(newest - project.units.begin());
+    std::vector<std::optional<std::chrono::system_clock::time_point>> times(project.units.size());
+    std::ranges::transform(project.units, times.begin(), changedAt, &CompileUnit::path);
+    return times.empty() ? std::nullopt : std::optional<std::size_t>(std::ranges::max_element(times) - times.begin());
 }
 
 } // namespace

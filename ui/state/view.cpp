@@ -1,6 +1,5 @@
 #include "ui/state/view.h"
 
-#include "core/analysis/failures.h"
 #include "core/model/known_errors.h"
 #include "core/model/labels.h"
 #include "core/treemap/colouring.h"
@@ -20,9 +19,8 @@ constexpr std::size_t mostBuiltAtOnce = 2000;
 bool failsToBuild(const Survey& survey)
 {
     const Gauge& concern = *survey.firstConcern;
-    const Failure* failure = headingFailure(*survey.snapshot, concern);
     return concern.role != Role::SharedAtLaunch &&
-           (concern.fit() == Fit::Over || (failure != nullptr && isFatal(*failure)));
+           (concern.fit() == Fit::Over || std::ranges::any_of(survey.snapshot->failures, isFatal));
 }
 
 } // namespace
